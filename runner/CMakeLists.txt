@@ -1,0 +1,20 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/schema/*.sql
+     data/element.h device/cuda/support.* report/html/*)
+add_custom_target(embed BYPRODUCTS embedded.cpp VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DVERSION=${PROJECT_VERSION}
+          -DTOOLKIT=${RUNNER_TOOLKIT} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
+add_library(core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+add_dependencies(core embed)
+target_include_directories(core PUBLIC .)
+target_link_libraries(core PUBLIC libraries)
+target_precompile_headers(core PRIVATE <algorithm> <chrono> <filesystem> <fstream> <functional> <future> <map>
+  <memory> <optional> <random> <set> <span> <string> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp>)
+
+add_executable(runner cli/main.cpp)
+target_link_libraries(runner PRIVATE core)

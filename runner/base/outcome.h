@@ -1,0 +1,35 @@
+// How a case ended and what was measured: the vocabulary that the worker, the store and the reports share.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace runner {
+
+enum class Status { kOk, kWrong, kFault, kTimeout, kCompileError, kSkipped };
+
+inline constexpr std::array<std::string_view, 6> kStatusNames = {"ok",      "wrong",         "fault",
+                                                                 "timeout", "compile_error", "skipped"};
+
+constexpr std::string_view name_of(Status status) { return kStatusNames[static_cast<size_t>(status)]; }
+constexpr bool is_failure(Status status) { return status != Status::kOk && status != Status::kSkipped; }
+
+// Ends one case; the run goes on.
+class CaseError : public std::runtime_error {
+ public:
+  CaseError(Status status, const std::string& message) : std::runtime_error(message), status(status) {}
+  Status status;
+};
+
+struct Sample {
+  int64_t time_ns = 0;
+  int round = 0;  // never reused within a case
+  bool warmup = false;
+  int final = 0;           // 0, or which measuring of the finalists the sample belongs to, from 1
+  bool disturbed = false;  // the GPU was throttled or shared
+};
+
+}  // namespace runner

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runner {
+
+// Out of line, so that fmt's formatting engine is compiled once and not in every source.
+std::string format_packed(fmt::string_view pattern, fmt::format_args args);
+
+template <class... Args>
+std::string text(fmt::format_string<Args...> pattern, Args&&... args) {
+  return format_packed(pattern, fmt::make_format_args(args...));
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::vector<std::string> split(std::string_view whole, char separator);
+std::string_view trim(std::string_view padded);
+bool contains(std::string_view whole, std::string_view part);
+
+// The mend for a name that is not among `known`: "did you mean 'x'?", or else the choices.
+std::string suggest(std::string_view name, const std::vector<std::string>& known);
+
+// "1 case", "2 cases".
+std::string plural(long long count, std::string_view noun);
+
+template <class Map>
+std::vector<std::string> keys_of(const Map& map) {
+  std::vector<std::string> keys;
+  keys.reserve(map.size());
+  for (const auto& [key, value] : map) keys.emplace_back(key);
+  return keys;
+}
+
+// The visitor of a std::variant, made of one lambda for each alternative.
+template <class... Lambdas>
+struct Overloaded : Lambdas... {
+  using Lambdas::operator()...;
+};
+template <class... Lambdas>
+Overloaded(Lambdas...) -> Overloaded<Lambdas...>;
+
+}  // namespace runner

@@ -1,0 +1,26 @@
+// Results as tables for people. Colour and symbols only where standard output is a terminal.
+#pragma once
+
+#include <iosfwd>
+#include <span>
+
+#include "store/records.h"
+
+namespace runner {
+
+// The table of one size's cases, with their failures below it.
+void print_size(std::ostream& out, const RunRecord& run, std::span<const CaseRecord> cases);
+
+// After a rerun: what differs in the machine, which outputs are bit-identical, and how the times compare.
+void print_rerun(std::ostream& out, const RunRecord& old_run, std::span<const CaseRecord> old_cases,
+                 const RunRecord& new_run, std::span<const CaseRecord> new_cases);
+
+// For `list devices` and `list kernels`.
+struct KernelListing {
+  std::string name, description;
+  std::vector<std::string> sizes, variants;
+};
+void print_devices(std::ostream& out, std::span<const DeviceRecord> devices);
+void print_kernels(std::ostream& out, std::span<const KernelListing> kernels);
+
+}  // namespace runner

@@ -1,0 +1,27 @@
+# One executable for each folder: tests/store becomes test_store.
+find_library(rapidcheck_ARCHIVE librapidcheck.a REQUIRED)
+# Optimising test code would only make the build longer.
+add_compile_options(-O0)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(support STATIC ${support})
+target_include_directories(support PUBLIC .)
+target_link_libraries(support PUBLIC core ${rapidcheck_ARCHIVE})
+target_compile_definitions(support PRIVATE RUNNER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_custom_target(tests)
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+foreach(file IN LISTS files)
+  cmake_path(GET file PARENT_PATH folder)
+  if(NOT TARGET test_${folder})
+    add_executable(test_${folder})
+    target_link_libraries(test_${folder} PRIVATE support)
+    set_target_properties(test_${folder} PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_dependencies(test_${folder} runner)
+    add_dependencies(tests test_${folder})
+    add_test(NAME ${folder} COMMAND test_${folder})
+    set_tests_properties(${folder} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800)
+  endif()
+  target_sources(test_${folder} PRIVATE ${file})
+endforeach()
+set_target_properties(support PROPERTIES EXCLUDE_FROM_ALL ON)
