@@ -1,0 +1,236 @@
+name: hotspot
+description: Rodinia's 3D chip temperature stencil
+sizes: {nx: 512, ny: 512, nz: 8, steps: 120}
+
+let:
+  cells: nx * ny * nz
+  # The chip: 16 mm square, 0.5 mm thick, of conductivity k, in air at 80 degrees.
+  h: 0.0005
+  k: 100
+  dx: 0.016 / nx
+  dy: 0.016 / ny
+  dz: h / nz
+  Cap: 0.5 * 1.75e6 * h * dx * dy
+  Rx: dy / (2 * k * h * dx)
+  Ry: dx / (2 * k * h * dy)
+  Rz: dz / (k * dx * dy)
+  # Rodinia's time step, shortened where a fine grid would diverge.
+  dt: min(1.4583334e-7, 0.9 * Cap / (2 / Rx + 2 / Ry + 3 / Rz))
+  s: dt / Cap
+  cx: s / Rx
+  cy: s / Ry
+  cz: s / Rz
+  c0: 1 - (2 * cx + 2 * cy + 3 * cz)
+  ambient: cz * 80
+
+buffers:
+  power: {type: float32, shape: [nz, ny, nx], init: {uniform: [0, 1]}}
+  temp: {type: float32, shape: [nz, ny, nx], init: {uniform: [320, 340]}, role: inout}
+
+items: cells * steps
+reference: [reference, cpu_reference]
+# Rounding grows with the steps: 2e-6 at one, 3e-5 at a hundred. That still tells 99 steps from 100.
+tolerance:
+  rel: min(1.72e-6 + 2.83e-7 * steps, 0.01)
+
+variants:
+  baseline:
+    description: One launch a step; a thread walks up a column
+    source: baseline.cu
+    block: 64x4
+    buffers:
+      next: {type: float32, shape: [nz, ny, nx], role: scratch}
+    steps:
+      - repeat: steps
+        swap: [temp, next]
+        steps:
+          - launch: hotspot_step
+            args: [power, temp, next, nx, ny, nz, c0, cx, cy, cz, s, ambient]
+            cover: [nx, "min(ny, 65535 * block.y)"]
+            attributes: {carveout: 0}
+
+  tuned:
+    description: Keeps a small grid on the chip; streams a large one, several steps a pass
+    params:
+      RESIDENT: if(steps > 2, 1, 0) # 0 streams even a grid that would fit on the chip
+      THREADS: 256 # resident: most threads of a tile
+      DEPTH: if(min(ny, nz) <= 16, 8, 4) # stream: most steps a pass
+      WIDTH: if(min(ny, nz) <= 16, 128, 64) # stream: most cells of a tile along x
+      HEIGHT: 64 # stream: most rows of a tile
+      ROWS: if(min(ny, nz) <= 16, 2 - min(ny, nz) % 2, 4) # stream: rows of a thread
+      AHEAD: if(min(ny, nz) <= 16 and cc >= 80, 2, 1) # stream: slices in flight
+      CHUNKS: 0 # stream: pieces of the streamed axis; 0 fills the device
+      RF: 0
+    let:
+      # resident.cu. Cut the grid into at most one tile a multiprocessor, with little surface. One block is
+      # quickest for a few thousand cells, since it waits for no neighbour.
+      share: if(cells <= 4096, cells, max(512, cells / sm_count))
+      most_tiles: round(cells / share)
+      ideal_z: max(16, cbrt(share), share / (nx * ny), sqrt(share / min(nx, ny)))
+      cuts_z: max(1, min(most_tiles, round(nz / ideal_z)))
+      area: share * cuts_z / nz
+      cuts_x: max(1, min(most_tiles // cuts_z, round(nx / max(4, sqrt(2 * area), area / ny))))
+      cuts_y: most_tiles // (cuts_z * cuts_x)
+      # Share a tile among the threads: four cells along x, up to eight along z, the rest along y.
+      threads_x: ceil_div(nx, 4 * cuts_x)
+      least_y: ceil_div(ny, cuts_y)
+      least_z: ceil_div(nz, cuts_z)
+      threads_z: ceil_div(least_z, min(8, ceil_div(threads_x * least_y * least_z, THREADS)))
+      patch_z: ceil_div(least_z, threads_z)
+      patch_y: ceil_div(least_y, max(1, THREADS // (threads_x * threads_z)))
+      threads_y: ceil_div(least_y, patch_y)
+      tile_threads: threads_x * threads_y * threads_z
+      tile_x: 4 * threads_x
+      tile_y: patch_y * threads_y
+      tile_z: patch_z * threads_z
+      tile_count: ceil_div(nx, tile_x) * ceil_div(ny, tile_y) * ceil_div(nz, tile_z)
+      # Pad rows so that each row of threads starts in the bank after the one where the last ended.
+      pitch: tile_x + 2 + if(32 % patch_y == 0, (threads_x // patch_y + 30 + 7 * tile_x) % (32 // patch_y), 0)
+      tile_bytes: 4 * pitch * (tile_y + 2) * (tile_z + if(nz > tile_z, 2, 0))
+      letters: >-
+        if(nx > tile_x, ceil_div(tile_y * tile_z, 3), 0) + if(ny > tile_y, ceil_div(tile_x * tile_z, 3), 0)
+        + if(nz > tile_z, ceil_div(tile_x * tile_y, 3), 0)
+      tile_registers: 8 * patch_y * patch_z + 40
+      on_chip: >-
+        RESIDENT > 0 and steps > 0 and tile_bytes <= max_shared_per_block and letters <= 8 * tile_threads
+        and tile_registers <= min(255, registers_per_sm // (128 * ceil_div(tile_threads, 128)))
+
+      # stream.cu. Stream along z, unless z is short enough to be a tile's rows.
+      along_y: nz <= 16 and nz <= ny
+      rows: if(along_y, nz, ny)
+      slices: if(along_y, ny, nz)
+      row_stride: if(along_y, nx * ny, nx)
+      slice_stride: if(along_y, nx, nx * ny)
+      c_row: if(along_y, cz, cy)
+      c_slice: if(along_y, cy, cz)
+      patch_rows: min(ROWS, rows)
+      # A narrow grid takes the least power of two that holds it and its mirror image.
+      lanes: min(WIDTH // 4, 2 ** ceil(log2(ceil_div(nx + DEPTH, 4))))
+      # Shared memory may bound the tile's height, and then the depth.
+      stage_bytes: 32 * patch_rows * (AHEAD + 1)
+      level_bytes: 32 * min(patch_rows, 2)
+      most_thread_rows: >-
+        min(ceil_div(rows, patch_rows), HEIGHT // patch_rows,
+        max_shared_per_block // (lanes * (stage_bytes + min(DEPTH, 4) * level_bytes)))
+      height: most_thread_rows * patch_rows
+      most_depth: >-
+        min(DEPTH, 2 * slices, if(height == rows, DEPTH, max(1, min(height, rows - rows % patch_rows) // 4)),
+        (max_shared_per_block // (lanes * most_thread_rows) - stage_bytes) // level_bytes)
+      # Passes differ by at most one step, so that none is left with a poor remainder.
+      passes: ceil_div(steps, most_depth)
+      depth: max(1, ceil_div(steps, max(1, passes)))
+      shallower: max(1, depth - 1)
+      deep_passes: steps - passes * (depth - 1)
+      width: 4 * lanes
+      margin_x: 4 * ceil_div(depth, 4)
+      tiles_x: >-
+        if(nx == width or nx + depth <= width, 1,
+        ceil_div(nx - if(nx > width, 2, 1) * margin_x, width - 2 * margin_x))
+      tiles_across: if(height == rows, 1, ceil_div(rows - 2 * depth, min(height, rows - rows % patch_rows) - 2 * depth))
+      thread_rows: ceil_div(ceil_div(rows + 2 * depth * (tiles_across - 1), tiles_across), patch_rows)
+      threads: lanes * thread_rows
+      narrow: if(nx < width, 1, 0)
+      aligned: if(nx % 4 == 0 and nx >= width, 1, 0)
+      stream_bytes: threads * (stage_bytes + if(thread_rows > 1, depth * level_bytes, 0))
+      registers: min(255, 12 * patch_rows * depth + 24 * patch_rows + 16)
+      blocks: >-
+        max(1, min(16, registers_per_sm // (128 * registers) * 4 // ceil_div(threads, 32),
+        max_threads_per_sm // (32 * ceil_div(threads, 32)), shared_per_sm // (stream_bytes + 1024)))
+      # One wave of blocks if it nearly fills the device, or chunks would get short; otherwise up to four.
+      slots: blocks * sm_count
+      tiles: tiles_x * tiles_across
+      waves: if(slots % tiles <= slots // 8, 1, max(1, min(4, slices * tiles // (16 * depth * slots))))
+      chunk: min(2**30, ceil_div(slices, if(CHUNKS > 0, CHUNKS, max(1, waves * slots // tiles))))
+    buffers:
+      next: {type: float32, shape: [nz, ny, nx], role: scratch}
+      mail: {type: float32, count: "if(on_chip, 16 * letters * tile_count, 0)", role: scratch}
+    steps:
+      - if: on_chip
+        steps:
+          - {if: letters > 0, fill: mail, value: 0}
+          - launch: hotspot_resident<nx, ny, nz, patch_y, patch_z, threads_x, threads_y, threads_z, pitch, RF>
+            source: resident.cu
+            args: [power, temp, mail, steps, c0, cx, cy, cz, s, ambient]
+            block: tile_threads
+            grid: tile_count
+            shared: tile_bytes
+            attributes: {cooperative: letters > 0}
+      - if: not on_chip
+        steps:
+          - repeat: deep_passes
+            swap: [temp, next]
+            steps:
+              - &stream
+                launch: hotspot_stream<depth, depth, lanes, thread_rows, patch_rows, AHEAD, blocks, aligned, narrow>
+                source: stream.cu
+                args: [power, temp, next, nx, rows, row_stride, slices, slice_stride, tiles_x, tiles_across,
+                       chunk, c0, cx, c_row, c_slice, s, ambient]
+                block: threads
+                grid: tiles * ceil_div(slices, chunk)
+                shared: stream_bytes
+                attributes: {overlap: cc >= 90}
+          - repeat: passes - deep_passes
+            swap: [temp, next]
+            steps:
+              - <<: *stream
+                launch: hotspot_stream<shallower, depth, lanes, thread_rows, patch_rows, AHEAD, blocks, aligned, narrow>
+
+  reference:
+    description: float64, rounded once at the end
+    default: false
+    source: reference.cu
+    buffers:
+      exact: {type: float64, count: cells, role: scratch}
+      exact_next: {type: float64, count: cells, role: scratch}
+    steps:
+      - {launch: "hotspot_convert<float32, float64>", args: [cells, temp, exact], cover: cells, block: 256}
+      - repeat: steps
+        swap: [exact, exact_next]
+        steps:
+          - launch: hotspot_reference
+            args: [power, exact, exact_next, nx, ny, nz, c0, cx, cy, cz, s, ambient]
+            cover: cells
+            block: 256
+      - {launch: "hotspot_convert<float64, float32>", args: [cells, exact, temp], cover: cells, block: 256}
+
+  cpu:
+    description: Threads and vector instructions, several steps a pass through the cache
+    device: cpu
+    source: cpu.cpp
+    params:
+      DEPTH: 8 # most steps a pass
+      CACHE: 512 * 1024 # bytes of cache that a thread's tile may fill
+    buffers:
+      next: {type: float32, shape: [nz, ny, nx], role: scratch}
+    let:
+      passes: ceil_div(steps, DEPTH)
+    steps:
+      - repeat: passes
+        index: pass
+        swap: [temp, next]
+        steps:
+          - call: hotspot_pass
+            args: [power, temp, next, nx, ny, nz, c0, cx, cy, cz, s, ambient, (steps + pass) // passes, CACHE]
+
+  openmp:
+    description: A plain parallel loop, one pass over memory a step
+    device: cpu
+    default: false
+    source: openmp.cpp
+    buffers:
+      next: {type: float32, shape: [nz, ny, nx], role: scratch}
+    steps:
+      - repeat: steps
+        swap: [temp, next]
+        steps:
+          - {call: hotspot_step, args: [power, temp, next, nx, ny, nz, c0, cx, cy, cz, s, ambient]}
+
+  cpu_reference:
+    description: float64, rounded once at the end
+    device: cpu
+    default: false
+    source: reference.cpp
+    buffers:
+      exact: {type: float64, count: 2 * cells, role: scratch}
+    steps:
+      - {call: hotspot_reference, args: [power, temp, exact, nx, ny, nz, c0, cx, cy, cz, s, ambient, steps]}
