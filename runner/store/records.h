@@ -16,6 +16,9 @@ using CaseId = int64_t;
 
 enum class RunStatus { kRunning, kComplete, kInterrupted };
 
+inline constexpr std::array<std::string_view, 3> kRunStatusNames = {"running", "complete", "interrupted"};
+constexpr std::string_view name_of(RunStatus status) { return kRunStatusNames[static_cast<size_t>(status)]; }
+
 struct RunRecord {
   RunId id = 0;
   std::string uuid;  // the same in every database that holds a part of the run

@@ -1,0 +1,19 @@
+// Cases and samples as they are stored. For store/ alone, within a transaction.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "store/database.h"
+#include "store/records.h"
+
+namespace runner {
+
+// Adds the case, or replaces the one with its id.
+CaseId put_case(Database& database, RunId run, int64_t revision, const CaseRecord& record);
+void append_samples(Database& database, CaseId id, std::span<const Sample> samples);
+
+using StoredCaseVisitor = std::function<void(RunId run, int64_t revision, CaseRecord& record)>;
+void visit_stored_cases(Database& database, RunId run, const StoredCaseVisitor& visit);
+
+}  // namespace runner
