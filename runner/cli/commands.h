@@ -7,5 +7,8 @@ namespace runner::cli {
 // Those that execute or compile code.
 
 // Those that only use the database.
+Command list_command();
+Command show_command();
+Command query_command();
 
 }  // namespace runner::cli

@@ -13,6 +13,9 @@ std::vector<Command> commands() {
       // Those that execute or compile code.
 
       // Those that only use the database.
+      list_command(),
+      show_command(),
+      query_command(),
   };
 }
 

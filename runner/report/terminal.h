@@ -8,8 +8,15 @@
 
 namespace runner {
 
-// The table of one size's cases, with their failures below it.
-void print_size(std::ostream& out, const RunRecord& run, std::span<const CaseRecord> cases);
+enum class Detail { kBrief, kAll };
+
+// The table of one size's cases, with their failures below it. In brief, a long sweep is cut to its fastest
+// cases and the best of each variant.
+void print_size(std::ostream& out, const RunRecord& run, std::span<const CaseRecord> cases,
+                Detail detail = Detail::kBrief);
+
+// For `show`: the run, its machine and every size.
+void print_run(std::ostream& out, const RunRecord& run, std::span<const CaseRecord> cases, Detail detail);
 
 // After a rerun: what differs in the machine, which outputs are bit-identical, and how the times compare.
 void print_rerun(std::ostream& out, const RunRecord& old_run, std::span<const CaseRecord> old_cases,
@@ -22,5 +29,12 @@ struct KernelListing {
 };
 void print_devices(std::ostream& out, std::span<const DeviceRecord> devices);
 void print_kernels(std::ostream& out, std::span<const KernelListing> kernels);
+
+// For `list runs`.
+struct RunListing {
+  RunRecord run;
+  int64_t cases = 0;
+};
+void print_runs(std::ostream& out, std::span<const RunListing> runs);
 
 }  // namespace runner

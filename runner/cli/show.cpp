@@ -1,0 +1,29 @@
+#include <iostream>
+
+#include "base/error.h"
+#include "cli/commands.h"
+#include "report/terminal.h"
+#include "store/store.h"
+
+namespace runner::cli {
+namespace {
+
+int show(const Arguments& arguments) {
+  Database database(arguments.one("--db"), Database::Mode::kRead);
+  const RunRecord run = find_run(database, arguments.one("RUN"));
+  print_run(std::cout, run, read_cases(database, run.id),
+            arguments.has("--all") ? Detail::kAll : Detail::kBrief);
+  return kDone;
+}
+
+}  // namespace
+
+Command show_command() {
+  return {"show",
+          "Prints a stored run's tables",
+          {{"RUN", "A run's number, a tag or last", Option::Kind::kValue, "last"},
+           {"--all", "Every case of a long sweep, and whole messages", Option::Kind::kFlag}},
+          show};
+}
+
+}  // namespace runner::cli
