@@ -1,0 +1,117 @@
+// Tiling: a batch is as many copies as fit in a pinned slot of CHUNK bytes, with a table of their addresses.
+// One launch serves a batch, a block to a copy, reading or writing the slot across the link. THREADS threads
+// pack and unpack the slots. Pinned buffers need no packing, so their batches are tables alone.
+// Limit: the PCIe link, in place of the several microseconds that the driver spends on each cudaMemcpy.
+#include <cstring>
+
+#include "copies.h"
+#include "ring.h"
+
+namespace {
+
+constexpr std::int64_t kSegmentBytes = 16 << 10;  // Longer copies are shared among blocks.
+constexpr int kBlockThreads = 256;
+constexpr int kVectorBytes = sizeof(uint4);
+
+Ring ring;
+bool pageable;
+
+// The 16 bytes that start `shift` bytes into `vectors`.
+__device__ uint4 load_shifted(const uint4* vectors, unsigned shift) {
+  const uint4 low = vectors[0];
+  if (shift == 0) return low;
+  const uint4 high = vectors[1];
+  unsigned words[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+  // Constant indices keep the words in registers.
+  for (int i = 0; i < 6; ++i) words[i] = shift & 8 ? words[i + 2] : words[i];
+  for (int i = 0; i < 5; ++i) words[i] = shift & 4 ? words[i + 1] : words[i];
+  for (int i = 0; i < 4; ++i) words[i] = __funnelshift_r(words[i], words[i + 1], 8 * shift);
+  return {words[0], words[1], words[2], words[3]};
+}
+
+__global__ void copy_batch(const Copy* table) {
+  __shared__ Copy copy;  // One read across the link for the block, not one a warp.
+  if (threadIdx.x == 0) copy = table[blockIdx.x];
+  __syncthreads();
+
+  // Whole vectors of the target are written at once. If the source is aligned otherwise, a margin at each
+  // end keeps the aligned loads inside it.
+  const auto to = reinterpret_cast<std::uintptr_t>(copy.to);
+  const unsigned shift = (reinterpret_cast<std::uintptr_t>(copy.from) - to) % kVectorBytes;
+  const int bytes = static_cast<int>(copy.bytes);
+  const int margin = shift == 0 ? 0 : kVectorBytes;
+  const int head = min(bytes, static_cast<int>(-to % kVectorBytes) + margin);
+  const int vectors = max(0, bytes - head - margin) / kVectorBytes;
+
+  const auto* in = reinterpret_cast<const uint4*>(copy.from + head - shift);
+  auto* out = reinterpret_cast<uint4*>(copy.to + head);
+  for (int i = threadIdx.x; i < vectors; i += kBlockThreads) out[i] = load_shifted(in + i, shift);
+  for (int i = threadIdx.x; i < bytes - vectors * kVectorBytes; i += kBlockThreads) {
+    const int edge = i < head ? i : i + vectors * kVectorBytes;
+    copy.to[edge] = copy.from[edge];
+  }
+}
+
+// How segments are dealt into batches. A slot holds `size` packed segments, then their table.
+struct Batches {
+  explicit Batches(void* const* args)
+      : segments(args, kSegmentBytes),
+        pitch(pageable ? ceil_div(segments.longest(), kVectorBytes) * kVectorBytes : 0),
+        size(ring.slot_bytes() / (pitch + static_cast<std::int64_t>(sizeof(Copy)))) {}
+
+  std::int64_t jobs() const { return kRoutes * ceil_div(segments.per_route(), size); }
+  std::int64_t first(std::int64_t job) const { return job / kRoutes * size; }
+  std::int64_t count(std::int64_t job) const { return std::min(size, segments.per_route() - first(job)); }
+  Copy at(std::int64_t job, std::int64_t i) const { return segments.at(job % kRoutes, first(job) + i); }
+
+  Segments segments;
+  std::int64_t pitch;
+  std::int64_t size;
+};
+
+cudaError_t start_batch(const Batches& batches, std::int64_t job, std::uint8_t* slot, cudaStream_t stream) {
+  auto* table = reinterpret_cast<Copy*>(slot + batches.size * batches.pitch);
+  const std::int64_t count = batches.count(job);
+  for (std::int64_t i = 0; i < count; ++i) {
+    Copy copy = batches.at(job, i);
+    std::uint8_t* packed = slot + i * batches.pitch;
+    if (pageable && leads_up(job % kRoutes)) {
+      std::memcpy(packed, copy.from, copy.bytes);
+      copy.from = packed;
+    } else if (pageable) {
+      copy.to = packed;
+    }
+    table[i] = copy;
+  }
+  copy_batch<<<static_cast<unsigned>(count), kBlockThreads, 0, stream>>>(table);
+  return cudaGetLastError();
+}
+
+void finish_batch(const Batches& batches, std::int64_t job, const std::uint8_t* slot) {
+  if (!pageable || leads_up(job % kRoutes)) return;
+  for (std::int64_t i = 0; i < batches.count(job); ++i) {
+    const Copy copy = batches.at(job, i);
+    std::memcpy(copy.to, slot + i * batches.pitch, copy.bytes);
+  }
+}
+
+}  // namespace
+
+extern "C" int open_batched(void* const* args, void* /*stream*/) {
+  pageable = integer_argument(args, 3) != 0;
+  constexpr std::int64_t kOneSegment = kSegmentBytes + sizeof(Copy);
+  return ring.open(integer_argument(args, 0), kRoutes * integer_argument(args, 1),
+                   std::max(integer_argument(args, 2), kOneSegment));
+}
+
+extern "C" int close_batched(void* const* /*args*/, void* /*stream*/) { return ring.close(); }
+
+extern "C" int transfer_batched(void* const* args, void* /*stream*/) {
+  const Batches batches(args);
+  return ring.run(
+      batches.jobs(),
+      [&](std::int64_t job, std::uint8_t* slot, cudaStream_t stream) {
+        return start_batch(batches, job, slot, stream);
+      },
+      [&](std::int64_t job, const std::uint8_t* slot) { finish_batch(batches, job, slot); });
+}
