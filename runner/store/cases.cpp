@@ -1,8 +1,7 @@
-#include "store/cases.h"
-
 #include "base/error.h"
 #include "store/sql.h"
 #include "store/store.h"
+#include "store/tables.h"
 
 namespace runner {
 namespace {

@@ -170,15 +170,17 @@ void Database::read(const std::function<void()>& work) { transact("BEGIN", work)
 void Database::write(const std::function<void()>& work) { transact("BEGIN IMMEDIATE", work); }
 
 void Database::transact(const char* begin, const std::function<void()>& work) {
-  if (sqlite3_get_autocommit(connection().getHandle()) == 0) return work();
+  const bool outermost = sqlite3_get_autocommit(connection().getHandle()) != 0;
   const auto reset_statements = [&] {
     for (auto& [sql, statement] : state_->statements) statement.tryReset();
   };
   const auto roll_back = [&] {
+    if (!outermost) return;
     reset_statements();
     connection().tryExec("ROLLBACK");
   };
   try {
+    if (!outermost) return work();
     connection().exec(begin);
     work();
     reset_statements();

@@ -33,7 +33,8 @@ class Database {
 
   const std::filesystem::path& path() const;
 
-  // `work` is one transaction, or a part of the one that is open.
+  // `work` is one transaction, or a part of the one that is open. SQLite's errors come out as ours,
+  // naming this file.
   void read(const std::function<void()>& work);
   void write(const std::function<void()>& work);
 

@@ -6,6 +6,7 @@
 #include "store/liveness.h"
 #include "store/sql.h"
 #include "store/store.h"
+#include "store/tables.h"
 
 namespace runner {
 namespace {
@@ -83,19 +84,23 @@ void claim_run(Database& database, const std::function<RunId()>& choose) {
 
 }  // namespace
 
+RunId insert_run(Database& database, const RunRecord& run, const std::optional<std::string>& rerun_of_uuid) {
+  const std::string insert = text("INSERT INTO run_records (state, rerun_of_uuid, {}) VALUES (?, ?, {})",
+                                  sql::name_list<RunRow>(), sql::placeholders<RunRow>());
+  RunRow row{run};
+  sql::bind_row(sql::with(database, insert, std::string(name_of(run.status)), rerun_of_uuid), 2, row).exec();
+  return database.connection().getLastInsertRowid();
+}
+
 RunRecord begin_run(Database& database, RunRecord run, const FilesToArchive& files) {
   if (run.uuid.empty()) run.uuid = random_uuid();
   run.status = RunStatus::kRunning;
   run.finished_at.reset();
   claim_run(database, [&] {
     run.started_at = now(database);
-    const std::string insert = text(
-        "INSERT INTO run_records (state, rerun_of_uuid, {}) "
-        "VALUES ('running', (SELECT uuid FROM run_records WHERE run_id = ?), {})",
-        sql::name_list<RunRow>(), sql::placeholders<RunRow>());
-    RunRow row{run};
-    sql::bind_row(sql::with(database, insert, run.rerun_of), 1, row).exec();
-    run.id = database.connection().getLastInsertRowid();
+    run.id = insert_run(
+        database, run,
+        sql::value<std::string>(database, "SELECT uuid FROM run_records WHERE run_id = ?", run.rerun_of));
     archive_files(database, run.id, files);
     return run.id;
   });

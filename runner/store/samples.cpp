@@ -1,8 +1,8 @@
 #include <bit>
 
-#include "store/cases.h"
 #include "store/sql.h"
 #include "store/store.h"
+#include "store/tables.h"
 
 namespace runner {
 namespace {

@@ -1,4 +1,4 @@
-// Cases and samples as they are stored. For store/ alone, within a transaction.
+// What writing a run and merging one have in common. For store/ alone, within a transaction.
 #pragma once
 
 #include <functional>
@@ -8,6 +8,11 @@
 #include "store/records.h"
 
 namespace runner {
+
+RunId insert_run(Database& database, const RunRecord& run, const std::optional<std::string>& rerun_of_uuid);
+
+// Names that the run `to` has already are left as they are.
+void copy_archive(Database& source, RunId from, Database& target, RunId to);
 
 // Adds the case, or replaces the one with its id.
 CaseId put_case(Database& database, RunId run, int64_t revision, const CaseRecord& record);
