@@ -10,5 +10,8 @@ namespace runner::cli {
 Command list_command();
 Command show_command();
 Command query_command();
+Command compare_command();
+Command export_command();
+Command merge_command();
 
 }  // namespace runner::cli

@@ -13,9 +13,7 @@ std::vector<Command> commands() {
       // Those that execute or compile code.
 
       // Those that only use the database.
-      list_command(),
-      show_command(),
-      query_command(),
+      list_command(), show_command(), query_command(), compare_command(), export_command(), merge_command(),
   };
 }
 

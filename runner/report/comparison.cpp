@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "report/words.h"
 
@@ -149,6 +150,25 @@ Comparison compare_runs(const RunCases& before, const RunCases& after, const Com
     }
   }
   return comparison;
+}
+
+bool has_regression(const Comparison& comparison) {
+  return std::ranges::any_of(comparison.pairs, &CasePair::regressed);
+}
+
+void require_common_cases(const Comparison& comparison) {
+  if (std::ranges::any_of(comparison.pairs, &CasePair::matched)) return;
+  throw InputError(
+      text("{} and {} have no case in common", run_text(comparison.before), run_text(comparison.after)),
+      "cases match on kernel, variant, sizes, and the params and launch shape that were asked for");
+}
+
+void require_comparable_cases(const Comparison& comparison) {
+  const auto compared = [](const CasePair& pair) { return pair.change.verdict != Verdict::kNotComparable; };
+  if (std::ranges::any_of(comparison.pairs, compared)) return;
+  throw InputError(text("no case of runs {} and {} is comparable: {}", comparison.before.id,
+                        comparison.after.id,
+                        std::ranges::find_if(comparison.pairs, &CasePair::matched)->note));
 }
 
 }  // namespace runner

@@ -47,8 +47,14 @@ struct Comparison {
 // Cases match on kernel, variant, sizes and what the experiment declared. Duplicates match in order.
 Comparison compare_runs(const RunCases& before, const RunCases& after, const CompareOptions& options);
 
+bool has_regression(const Comparison& comparison);
+
+// Each throws InputError, since a gate that has compared nothing must not pass.
+void require_common_cases(const Comparison& comparison);
+void require_comparable_cases(const Comparison& comparison);
+
 void print_comparison(std::ostream& out, const Comparison& comparison, Detail detail);
 void print_comparison_markdown(std::ostream& out, const Comparison& comparison, Detail detail);
-void print_comparison_json(std::ostream& out, const Comparison& comparison);
+void print_comparison_json(std::ostream& out, const Comparison& comparison, Detail);  // always every case
 
 }  // namespace runner

@@ -41,11 +41,11 @@ class JsonArray {
   bool empty_ = true;
 };
 
-// Writes a non-empty object without its closing brace, then the key of one more member.
+// Writes an object without its closing brace, then the key of one more member.
 inline void open_json_object(std::ostream& out, const OrderedJson& members, const std::string& next_key) {
   std::string head = json_text(members);
-  head.back() = ',';
-  out << head << json_text(next_key) << ':';
+  head.pop_back();
+  out << head << (members.empty() ? "" : ",") << json_text(next_key) << ':';
 }
 
 }  // namespace runner
