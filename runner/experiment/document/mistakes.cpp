@@ -21,17 +21,30 @@ InputError unclosed_quote(const Source& source, size_t offset) {
           text("end the value with {}, and indent any further lines of it", source.content()[offset])};
 }
 
-// The value at the end of a line such as `name: "abc`, where it opens a quote and leaves it open.
-size_t open_quote_in(std::string_view line) {
-  for (size_t i = line.find_first_of("'\"#"); i != kNone && line[i] != '#';
-       i = line.find_first_of("'\"#", i + 1)) {
-    const std::string_view before = trim(line.substr(0, i));
+// The first value in the line that starts with ! or with a quote that it leaves open.
+size_t bad_start_in(std::string_view line) {
+  constexpr std::string_view kSought = "'\"!#";
+  for (size_t i = line.find_first_of(kSought); i != kNone && line[i] != '#';
+       i = line.find_first_of(kSought, i + 1)) {
+    const std::string_view before = line.substr(0, line.substr(0, i).find_last_not_of(" \t") + 1);
     if (!before.empty() && !contains(":-,[{", before.substr(before.size() - 1))) continue;
-    const size_t close = closing_quote(line.substr(i));
+    const size_t close = line[i] == '!' ? kNone : closing_quote(line.substr(i));
     if (close == kNone) return i;
     i += close;
   }
   return kNone;
+}
+
+std::optional<InputError> bad_indent(const Source& source, size_t line_start) {
+  const std::string_view line = source.rest_of_line(line_start);
+  const size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
+  if (indent == line.size() || line[indent] == '#') return std::nullopt;
+  if (const size_t tab = line.find('\t'); tab < indent) {
+    return InputError(source.at(line_start + tab), "this line is indented with a tab", "indent with spaces");
+  }
+  const std::optional<Lookalike> found = find_lookalike(line.substr(indent));
+  if (!found || found->offset > 0) return std::nullopt;
+  return InputError(source.at(line_start + indent), found->problem, found->mend);
 }
 
 // The parser often stumbles some lines after the cause, so this looks back from where it did.
@@ -39,18 +52,14 @@ std::optional<InputError> cause_near(const Source& source, size_t offset) {
   constexpr int kLinesBack = 50;
   size_t start = source.line_start(offset);
   for (int back = 0; back < kLinesBack; ++back) {
+    if (std::optional<InputError> cause = bad_indent(source, start)) return cause;
     const std::string_view line = source.rest_of_line(start);
-    const size_t indent = line.find_first_not_of(" \t");
-    if (indent != kNone && line[indent] != '#') {
-      if (const size_t tab = line.find('\t'); tab < indent) {
-        return InputError(source.at(start + tab), "this line is indented with a tab", "indent with spaces");
-      }
-      if (const auto found = find_lookalike(line.substr(0, line.find(" #")));
-          found && (back == 0 || found->blank)) {
-        return InputError(source.at(start + found->offset), found->problem, found->mend);
-      }
-      if (const size_t quote = open_quote_in(line); quote != kNone)
-        return unclosed_quote(source, start + quote);
+    const std::optional<Lookalike> found = find_lookalike(line.substr(0, line.find('#')));
+    if (found && (back == 0 || found->blank)) {
+      return InputError(source.at(start + found->offset), found->problem, found->mend);
+    }
+    if (const size_t bad = bad_start_in(line); bad != kNone) {
+      return line[bad] == '!' ? leading_tag(source, start + bad) : unclosed_quote(source, start + bad);
     }
     if (start == 0) break;
     start = source.line_start(start - 1);
@@ -125,7 +134,12 @@ void check_number_commas(const Node& flow_list) {
   }
 }
 
-InputError empty_value(const Node& key, bool in_flow) {
+InputError leading_tag(const Source& source, size_t offset) {
+  return {source.at(offset), "YAML reads a leading ! as a tag", "write 'not', or put the value in quotes"};
+}
+
+InputError empty_value(const Source& source, size_t next_offset, const Node& key, bool in_flow) {
+  if (std::optional<InputError> cause = bad_indent(source, source.line_start(next_offset))) return *cause;
   if (in_flow && is_digits(key))
     return {key.at, "YAML ends a value at a comma, which leaves this over", kCommaMend};
   const bool tight = contains(key.scalar, ":") || contains(key.scalar, "=");

@@ -13,7 +13,8 @@ void check_quoted(const Source& source, size_t offset, long long block_column);
 void check_plain(const Source& source, size_t offset, const std::string& scalar, bool in_block_list);
 void check_number_commas(const Node& flow_list);
 
-InputError empty_value(const Node& key, bool in_flow);
+InputError leading_tag(const Source& source, size_t offset);
+InputError empty_value(const Source& source, size_t next_offset, const Node& key, bool in_flow);
 InputError stray_document(const Source& source, size_t first_offset, size_t offset);
 InputError syntax_error(const Source& source, size_t offset, const std::string& message);
 

@@ -85,7 +85,7 @@ class Builder : public YAML::EventHandler {
       throw InputError(source_.at(offset), "the value is empty", "give a value");
     }
     const Open& parent = open_.back();
-    if (parent.key) throw empty_value(*parent.key, parent.flow);
+    if (parent.key) throw empty_value(source_, offset, *parent.key, parent.flow);
     if (parent.node.is_map())
       throw InputError(source_.at(offset), "a key is missing or null here", "write 'key: value'");
     throw InputError(parent.flow ? source_.at(offset) : parent.node.at,
@@ -138,10 +138,7 @@ class Builder : public YAML::EventHandler {
     size_t offset = offset_of(mark);
     if (char_at(content, offset) == '&')
       offset = source_.next_token(std::min(content.find_first_of(" \t\n", offset), content.size()));
-    if (char_at(content, offset) == '!') {
-      throw InputError(source_.at(offset), "YAML reads a leading ! as a tag",
-                       "write 'not', or put the value in quotes");
-    }
+    if (char_at(content, offset) == '!') throw leading_tag(source_, offset);
     if (open_.empty()) root_offset_ = offset;
     return offset;
   }
