@@ -1,0 +1,57 @@
+# A thin front to CMake, which also works on its own.
+#   make                 install what is missing and build build/bin/runner
+#   make run             the same, then run the hotspot experiment
+#   make test            the same, then build and run all tests
+#   make test-gpu        only the tests that need a GPU
+#   make test-sanitized  all tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make lint            check formatting, host code and scripts
+#   make fuzz            fuzz each parser for FUZZ_SECONDS
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 60
+
+configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) $(2)
+compile = cmake --build $(1) --parallel $(JOBS) --target $(2)
+
+.PHONY: build run test test-gpu test-sanitized lint fuzz setup clean
+.NOTPARALLEL:
+
+build: setup
+	$(call configure,build)
+	$(call compile,build,runner)
+
+run: build
+	build/bin/runner experiments/hotspot.yaml
+
+test: build
+	$(call compile,build,tests)
+	scripts/run-tests build $(JOBS)
+
+# 77 means that every test was skipped, and each has said why.
+test-gpu: build
+	$(call compile,build,test_gpu)
+	build/bin/test_gpu || [ $$? -eq 77 ]
+
+test-sanitized: setup
+	$(call configure,build-sanitized,-DRUNNER_SANITIZE=ON)
+	$(call compile,build-sanitized,tests)
+	scripts/run-tests build-sanitized $(JOBS)
+
+# clang-tidy cannot read g++'s precompiled headers, so it gets compile commands of its own.
+lint: setup
+	@scripts/install-packages lint
+	$(call configure,build-lint,-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON)
+	scripts/lint build-lint $(JOBS)
+
+fuzz:
+	@scripts/install-packages build fuzz
+	cmake -S tests/fuzz -B build-fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19
+	$(call compile,build-fuzz,all)
+	scripts/fuzz build-fuzz $(FUZZ_SECONDS)
+
+setup:
+	@scripts/install-packages build
+	@scripts/install-toolkit
+
+clean:
+	rm -rf build build-sanitized build-lint build-fuzz

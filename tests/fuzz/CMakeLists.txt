@@ -1,0 +1,26 @@
+# A project of its own: libFuzzer needs clang, and the parsers need none of CUDA or SQLite.
+cmake_minimum_required(VERSION 3.25)
+project(runner_fuzz LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+
+set(root ${PROJECT_SOURCE_DIR}/../../runner)
+file(GLOB sources CONFIGURE_DEPENDS ${root}/data/*.cpp ${root}/experiment/expression/*.cpp
+     ${root}/experiment/document/*.cpp)
+foreach(name base/error base/files base/lookalike base/text experiment/document experiment/expression)
+  list(APPEND sources ${root}/${name}.cpp)
+endforeach()
+find_library(yaml-cpp_ARCHIVE libyaml-cpp.a REQUIRED)
+
+add_library(parsers STATIC ${sources})
+target_include_directories(parsers PUBLIC ${root})
+target_compile_definitions(parsers PUBLIC FMT_HEADER_ONLY)
+target_link_libraries(parsers PUBLIC ${yaml-cpp_ARCHIVE})
+
+foreach(name expression document formats)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE parsers)
+endforeach()
