@@ -28,6 +28,8 @@ class InputError : public std::runtime_error {
  public:
   explicit InputError(const std::string& problem, const std::string& mend = "");
   InputError(const Location& at, const std::string& problem, const std::string& mend = "");
+  // The error whose report was written in another process.
+  explicit InputError(const std::runtime_error& reported) : std::runtime_error(reported) {}
 };
 
 // The input is fine but this machine cannot do the work.

@@ -24,6 +24,18 @@ class CaseError : public std::runtime_error {
   Status status;
 };
 
+// The case may fit once others have given their memory back.
+class OutOfMemory : public CaseError {
+ public:
+  explicit OutOfMemory(const std::string& message) : CaseError(Status::kSkipped, message) {}
+};
+
+// The case wrote where it must not, so nothing in its process can be trusted.
+class Damage : public CaseError {
+ public:
+  explicit Damage(const std::string& message) : CaseError(Status::kWrong, message) {}
+};
+
 struct Sample {
   int64_t time_ns = 0;
   int round = 0;  // never reused within a case

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,26 @@ std::string suggest(std::string_view name, const std::vector<std::string>& known
 
 // "1 case", "2 cases".
 std::string plural(long long count, std::string_view noun);
+
+template <class Range, class Item>
+bool has(const Range& range, const Item& item) {
+  return std::find(range.begin(), range.end(), item) != range.end();
+}
+
+// The item whose `name` member is `name`, or null.
+template <class Items>
+auto* named(Items& items, std::string_view name) {
+  const auto found = std::find_if(items.begin(), items.end(), [&](auto& item) { return item.name == name; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+template <class Items>
+std::vector<std::string> names_of(const Items& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
 
 template <class Map>
 std::vector<std::string> keys_of(const Map& map) {

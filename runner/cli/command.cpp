@@ -52,11 +52,9 @@ void imply_run(const std::vector<Command>& commands, std::vector<std::string>& w
   if (words.empty()) words.emplace_back("--help");
   const std::string& first = words.front();
   if (first == "-h" || first == "--help" || first == "--version") return;
-  std::vector<std::string> names(commands.size());
-  std::ranges::transform(commands, names.begin(), &Command::name);
-  if (std::ranges::find(names, first) != names.end()) return;
+  if (named(commands, first) != nullptr) return;
   if (first.find_first_of("-./") == std::string::npos && !fs::exists(first)) {
-    throw InputError(text("'{}' is neither a command nor a file", first), suggest(first, names));
+    throw InputError(text("'{}' is neither a command nor a file", first), suggest(first, names_of(commands)));
   }
   words.insert(words.begin(), "run");
 }
@@ -105,7 +103,7 @@ int dispatch(const std::vector<Command>& commands, std::vector<std::string> word
   }
 
   const CLI::App& chosen = *app.get_subcommands().front();
-  const Command& command = *std::ranges::find(commands, chosen.get_name(), &Command::name);
+  const Command& command = *named(commands, chosen.get_name());
   const Arguments arguments = arguments_of(chosen, command);
   log::set_verbose(arguments.has("--verbose"));
   return command.run(arguments);
