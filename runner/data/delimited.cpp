@@ -45,6 +45,13 @@ std::string_view unquoted(std::string_view field) {
                                                                          : field;
 }
 
+// A spreadsheet's #N/A, #DIV/0! or #NAME? stands for a value. Taken for a comment, it would drop its row.
+bool is_comment(std::string_view rest) {
+  const char after_code = char_at(rest, rest.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1));
+  const bool has_code = is_letter(char_at(rest, 1)) && (after_code == '!' || after_code == '?');
+  return rest[0] == '#' && !has_code && !rest.starts_with("#N/A");
+}
+
 class TextReader {
  public:
   TextReader(Type type, Pieces& pieces, bool one_per_line)
@@ -61,6 +68,7 @@ class TextReader {
   struct Gap {
     size_t size = 0;
     size_t delimiters = 0;
+    size_t tabs = 0;
     char last = '\0';
   };
 
@@ -79,19 +87,21 @@ class TextReader {
     const std::string_view content = line.content;
     for (size_t i = 0; i < content.size() && !row_.in_comment;) {
       const char c = content[i];
-      if (c == '#') {
+      if (c == '#' && is_comment(content.substr(i))) {
         row_.in_comment = true;
       } else if (is_separator(c)) {
-        row_.gap = {row_.gap.size + 1, row_.gap.delimiters + (is_blank(c) ? 0 : 1), c};
+        row_.gap = {row_.gap.size + 1, row_.gap.delimiters + (is_blank(c) ? 0 : 1),
+                    row_.gap.tabs + (c == '\t' ? 1 : 0), c};
         if (row_.fields > 0 && row_.gap.delimiters > 1) throw missing_value(line, content.substr(i));
         ++i;
       } else {
         const size_t start = i;
-        while (i < content.size() && !is_separator(content[i]) && content[i] != '#') ++i;
+        while (i < content.size() && !is_separator(content[i])) ++i;
         read_field(line, content.substr(start, i - start));
       }
     }
     if (!line.ends) return;
+    if (row_.fields > 0) check_last_cell(line);
     commas_separate_ |= row_.bare_comma && !row_.one_number;
     row_ = {};
   }
@@ -101,8 +111,24 @@ class TextReader {
                     "fill the empty field, or remove its separator");
   }
 
+  // A row may end with a comma, unless another row has a value in the cell after it.
+  void check_last_cell(const Line& line) {
+    const auto missing = [&] { return missing_value(line, line.content.substr(line.content.size())); };
+    if (row_.gap.delimiters == 0) {
+      full_width_ = row_.fields;
+      if (open_width_ == full_width_) throw InputError(*open_row_);
+    } else if (row_.fields + 1 == full_width_) {
+      throw missing();
+    } else if (!open_row_) {
+      open_width_ = row_.fields + 1;
+      open_row_ = missing();
+    }
+  }
+
   void read_field(const Line& line, std::string_view field) {
-    if (row_.fields == 0 && row_.gap.delimiters > 0) throw missing_value(line, field);
+    const bool empty_cell =
+        row_.fields == 0 ? row_.gap.delimiters > 0 : row_.gap.size > 1 && row_.gap.tabs == row_.gap.size;
+    if (empty_cell) throw missing_value(line, field);
     pieces_.push(parse_element(line, unquoted(field), type_));
     if (row_.fields > 0) check_gap(line, field);
     previous_ = field;
@@ -150,6 +176,9 @@ class TextReader {
   // A row that could be one number stands only if another row shows that this file's commas separate.
   std::optional<InputError> doubt_;
   bool commas_separate_ = false;
+  // The cells in the latest row that ends with a value, and in the first that ends with a comma.
+  size_t full_width_ = 0, open_width_ = 0;
+  std::optional<InputError> open_row_;
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ std::string refusal(std::string_view content, Type type = Type::kFloat64) {
 TEST_CASE("text gives the same values however it was saved") {
   for (const char* content :
        {"1.5\n-2\n300\n", "1.5 -2\t300", "\uFEFF1.5\r\n-2\r\n300\r\n\r\n", "1.5\r-2\r300",
-        "1.5,-2,300,\n,,\n", "1.5; -2; 300", "# a, b\n  +1.5 # one\n\n-2.\n3e2#", "0.15D+01 -2.0d0 .3E3",
+        "1.5,-2,300,\n,,\n", "1.5; -2; 300", "# a, b\n  +1.5 # one\n\n-2.\n3e2 #", "0.15D+01 -2.0d0 .3E3",
         "\"1.5\",\"-2\",\"300\""}) {
     CHECK_MESSAGE(values(content) == "1.5 -2 300", content);
   }
@@ -67,6 +67,14 @@ TEST_CASE("broken text is refused with its cause") {
   CHECK_CONTAINS(refusal(std::string(300'000, '1')), "not a number");
   CHECK_CONTAINS(test::refusal_of(Format::kText, "1\n2\n\n", Type::kInt8, {3}),
                  "data:2: error: the file is cut short");
+}
+
+TEST_CASE("a cell without a number is never passed over") {
+  for (const char* content : {"1,2,3\n4,5,\n", "# a\n1,2,\n4,5,6\n", "1\t2\t3\n4\t\t6", "1\n#N/A\n",
+                              "1\n2,#DIV/0!,3", "1\n1.#INF"}) {
+    CHECK_CONTAINS(refusal(content), "data:2:");
+  }
+  CHECK(values("#NOTE\n1, 2, 3,\n4, 5, 6,\n7, 8, 9") == "1 2 3 4 5 6 7 8 9");
 }
 
 TEST_CASE("one line may be longer than any piece") {
