@@ -13,7 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS ${root}/data/*.cpp ${root}/experiment/expres
 foreach(name base/error base/files base/lookalike base/text experiment/document experiment/expression)
   list(APPEND sources ${root}/${name}.cpp)
 endforeach()
-find_library(yaml-cpp_ARCHIVE libyaml-cpp.a REQUIRED)
+find_library(yaml-cpp_ARCHIVE NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 
 add_library(parsers STATIC ${sources})
 target_include_directories(parsers PUBLIC ${root})
