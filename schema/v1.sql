@@ -97,16 +97,12 @@ CREATE TABLE cases (
 CREATE INDEX cases_by_time ON cases (run_id, sizes, device_id, median_ns, ordinal)
   WHERE median_ns IS NOT NULL;
 
-CREATE TABLE samples (
-  case_id INTEGER NOT NULL REFERENCES cases,
-  seq INTEGER NOT NULL,
-  round INTEGER NOT NULL,
-  warmup INTEGER NOT NULL,
+-- Packed, and keyed by a plain rowid, because SQLite stores such rows twice as fast. Read the view `samples`.
+CREATE TABLE sample_records (
+  place INTEGER PRIMARY KEY,  -- case_id << 32 | seq
   time_ns INTEGER NOT NULL,
-  final INTEGER NOT NULL,
-  disturbed INTEGER NOT NULL,
-  PRIMARY KEY (case_id, seq)
-) WITHOUT ROWID;
+  marks INTEGER NOT NULL  -- final << 34 | round << 2 | disturbed << 1 | warmup
+);
 
 -- The archive. Each distinct content is held once, as a row of zstd frames.
 CREATE TABLE contents (
@@ -156,6 +152,12 @@ SELECT c.run_id, case_id, experiment, kernel, variant, label AS device, sizes, p
        nullif(driver, '') AS driver, processors, clock_khz, memory_clock_khz, bus_bits, memory_bytes,
        cache_bytes, peak_gb_per_s, peak_gflop_per_s
 FROM cases AS c JOIN run_records USING (run_id) JOIN devices AS d USING (device_id);
+
+-- The join turns a condition on case_id into a range of rowids.
+CREATE VIEW samples AS
+SELECT case_id, place & 0xFFFFFFFF AS seq, (marks >> 2) & 0xFFFFFFFF AS round, marks & 1 AS warmup, time_ns,
+       marks >> 34 AS final, (marks >> 1) & 1 AS disturbed
+FROM cases CROSS JOIN sample_records ON place BETWEEN case_id << 32 AND (case_id << 32) + 0xFFFFFFFF;
 
 -- Beside min(), SQLite takes the other columns from the row that has the minimum. The inner grouping reads
 -- cases_by_time alone and needs no sort.

@@ -22,7 +22,7 @@ void merge_case(Database& source, int64_t revision, CaseRecord& record, Database
     if (known.executeStep()) {
       if (known.getColumn(1).getInt64() >= revision) return;
       record.id = known.getColumn(0).getInt64();
-      sql::with(target, "DELETE FROM samples WHERE case_id = ?", record.id).exec();
+      delete_samples(target, record.id);
     }
     ++(record.id == 0 ? merged.cases : merged.updated);
     const CaseId to = put_case(target, run, revision, record);

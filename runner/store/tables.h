@@ -17,6 +17,7 @@ void copy_archive(Database& source, RunId from, Database& target, RunId to);
 // Adds the case, or replaces the one with its id.
 CaseId put_case(Database& database, RunId run, int64_t revision, const CaseRecord& record);
 void append_samples(Database& database, CaseId id, std::span<const Sample> samples);
+void delete_samples(Database& database, CaseId id);
 
 using StoredCaseVisitor = std::function<void(RunId run, int64_t revision, CaseRecord& record)>;
 void visit_stored_cases(Database& database, RunId run, const StoredCaseVisitor& visit);

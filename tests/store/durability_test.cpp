@@ -52,7 +52,9 @@ size_t stored(const Sandbox& box) { return std::stoul(box.value("SELECT count(*)
 void check_whole(const Sandbox& box) {
   CHECK(box.value("PRAGMA integrity_check") == "ok");
   CHECK(box.rows("PRAGMA foreign_key_check").empty());
-  CHECK(box.value("SELECT count(*) FROM samples") == std::to_string(stored(box) * (kSamples + 1)));
+  for (const char* table : {"samples", "sample_records"}) {
+    CHECK(box.value(text("SELECT count(*) FROM {}", table)) == std::to_string(stored(box) * (kSamples + 1)));
+  }
 }
 
 void kill_and_wait(pid_t child) {

@@ -39,7 +39,7 @@ TEST_CASE("merge is all or nothing") {
   store_run(box.database(), made_up_run(), {});
   store_run(box.path("good.db"), made_up_run(), {made_up_case(0, "a", 1000)});
   store_run(box.path("bad.db"), made_up_run(), {made_up_case(0, "a", 1000)});
-  tamper(box.path("bad.db"), "DROP TABLE samples");
+  tamper(box.path("bad.db"), "DROP TABLE sample_records");
   const std::string before = read_file(box.database());
   const Outcome outcome = box.runner({"merge", "good.db", "bad.db"});
   CHECK(outcome.status != kDone);

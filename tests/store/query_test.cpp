@@ -25,11 +25,11 @@ TEST_CASE("query changes nothing and writes no file") {
   const Sandbox box;
   store_run(box.database(), made_up_run(), {made_up_case(0, "a", 1000)});
   const std::string before = read_file(box.database());
-  for (const char* sql : {"DELETE FROM samples",
+  for (const char* sql : {"DELETE FROM sample_records",
                           "DELETE FROM runs",
                           "DROP VIEW best",
                           "UPDATE cases SET variant = 'x' RETURNING variant",
-                          "WITH x AS (SELECT 1) DELETE FROM samples",
+                          "WITH x AS (SELECT 1) DELETE FROM sample_records",
                           "CREATE TEMP TABLE t (x)",
                           "VACUUM",
                           "VACUUM INTO 'made.db'",
@@ -40,7 +40,7 @@ TEST_CASE("query changes nothing and writes no file") {
                           "ANALYZE",
                           "REINDEX",
                           "COMMIT",
-                          "SELECT 1; DELETE FROM samples",
+                          "SELECT 1; DELETE FROM sample_records",
                           "SELECT writefile('made.db', 'x')",
                           "SELECT load_extension('./made.db')",
                           "",

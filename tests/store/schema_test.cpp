@@ -57,7 +57,7 @@ TEST_CASE("a migration that fails changes nothing") {
   const Sandbox box;
   restore_version_1(box);
   const std::string before = read_file(box.database());
-  CHECK_THROWS_AS(Database(box.database(), Mode::kWrite, with_step("DELETE FROM samples; nonsense")),
+  CHECK_THROWS_AS(Database(box.database(), Mode::kWrite, with_step("DELETE FROM sample_records; nonsense")),
                   MachineError);
   CHECK(read_file(box.database()) == before);
 }

@@ -91,6 +91,7 @@ TEST_CASE("writing a case again replaces its row and adds to its samples") {
   const std::vector<Sample> samples = read_samples(database, 1);
   REQUIRE(samples.size() == 5002);
   CHECK(samples.front().warmup);
+  CHECK((samples.back().round == 11 && samples.back().final == 1 && samples.back().disturbed));
   CHECK(samples.back().time_ns == int64_t{1} << 40);
 }
 

@@ -23,7 +23,7 @@ CREATE TABLE run_records (
   planned_cases INTEGER,
   recipe TEXT NOT NULL
 );
-INSERT INTO run_records VALUES(1,'1e49529c-b604-4ac6-ab71-b1a850e01fdf','sweep','','saxpy','old','complete',1798915433,'2027-01-02T18:43:53.664Z','2027-01-02T18:43:53.705Z',NULL,'node1','Some CPU','Linux','0.1.0','',1,'/home/me/sweep.yaml',NULL,'{}');
+INSERT INTO run_records VALUES(1,'d304c4d6-c8bf-453d-9d13-97148f50214c','sweep','','saxpy','old','complete',1798915986,'2027-01-02T18:53:06.066Z','2027-01-02T18:53:06.109Z',NULL,'node1','Some CPU','Linux','0.1.0','',1,'/home/me/sweep.yaml',NULL,'{}');
 CREATE TABLE devices (
   device_id INTEGER PRIMARY KEY,
   label TEXT NOT NULL,
@@ -96,27 +96,22 @@ CREATE TABLE cases (
 INSERT INTO cases VALUES(1,1,0,1,0,0,'baseline',1,'{"n":1000000}','{}','{"block":"256"}','256','3907','0123456789abcdef0123456789abcdef','ok',NULL,1,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,4,4,20000.0,19963.252275379258207,20036.747724620741792,19980.0,20000.0,20020.0,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
 INSERT INTO cases VALUES(2,1,0,1,0,1,'tuned',0,'{"n":1000000}','{}','{"block":"64"}','64','15626','0123456789abcdef0123456789abcdef','ok',NULL,1,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,4,4,10000.0,9981.6261376896291039,10018.373862310370896,9990.0,10000.0,10010.0,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
 INSERT INTO cases VALUES(3,1,0,1,0,2,'tuned',0,'{"n":1000000}','{}','{"block":"512"}','512','1954','0123456789abcdef0123456789abcdef','wrong','y[3] is 1, not 2',0,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
-CREATE TABLE samples (
-  case_id INTEGER NOT NULL REFERENCES cases,
-  seq INTEGER NOT NULL,
-  round INTEGER NOT NULL,
-  warmup INTEGER NOT NULL,
+CREATE TABLE sample_records (
+  place INTEGER PRIMARY KEY,  -- case_id << 32 | seq
   time_ns INTEGER NOT NULL,
-  final INTEGER NOT NULL,
-  disturbed INTEGER NOT NULL,
-  PRIMARY KEY (case_id, seq)
-) WITHOUT ROWID;
-INSERT INTO samples VALUES(1,0,0,1,180000,0,0);
-INSERT INTO samples VALUES(1,1,1,0,20020,0,0);
-INSERT INTO samples VALUES(1,2,2,0,19980,0,0);
-INSERT INTO samples VALUES(1,3,3,0,20020,0,0);
-INSERT INTO samples VALUES(1,4,4,0,19980,0,0);
-INSERT INTO samples VALUES(2,0,0,1,90000,0,0);
-INSERT INTO samples VALUES(2,1,1,0,10010,0,0);
-INSERT INTO samples VALUES(2,2,2,0,9990,0,0);
-INSERT INTO samples VALUES(2,3,3,0,10010,0,0);
-INSERT INTO samples VALUES(2,4,4,0,9990,0,0);
-INSERT INTO samples VALUES(3,0,0,1,9,0,0);
+  marks INTEGER NOT NULL  -- final << 34 | round << 2 | disturbed << 1 | warmup
+);
+INSERT INTO sample_records VALUES(4294967296,180000,1);
+INSERT INTO sample_records VALUES(4294967297,20020,4);
+INSERT INTO sample_records VALUES(4294967298,19980,8);
+INSERT INTO sample_records VALUES(4294967299,20020,12);
+INSERT INTO sample_records VALUES(4294967300,19980,16);
+INSERT INTO sample_records VALUES(8589934592,90000,1);
+INSERT INTO sample_records VALUES(8589934593,10010,4);
+INSERT INTO sample_records VALUES(8589934594,9990,8);
+INSERT INTO sample_records VALUES(8589934595,10010,12);
+INSERT INTO sample_records VALUES(8589934596,9990,16);
+INSERT INTO sample_records VALUES(12884901888,9,1);
 CREATE TABLE contents (
   hash TEXT PRIMARY KEY,
   size INTEGER NOT NULL
@@ -164,6 +159,10 @@ SELECT c.run_id, case_id, experiment, kernel, variant, label AS device, sizes, p
        nullif(driver, '') AS driver, processors, clock_khz, memory_clock_khz, bus_bits, memory_bytes,
        cache_bytes, peak_gb_per_s, peak_gflop_per_s
 FROM cases AS c JOIN run_records USING (run_id) JOIN devices AS d USING (device_id);
+CREATE VIEW samples AS
+SELECT case_id, place & 0xFFFFFFFF AS seq, (marks >> 2) & 0xFFFFFFFF AS round, marks & 1 AS warmup, time_ns,
+       marks >> 34 AS final, (marks >> 1) & 1 AS disturbed
+FROM cases CROSS JOIN sample_records ON place BETWEEN case_id << 32 AND (case_id << 32) + 0xFFFFFFFF;
 CREATE VIEW best AS
 SELECT * FROM results WHERE case_id IN (
   SELECT case_id FROM (
