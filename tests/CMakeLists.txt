@@ -25,3 +25,8 @@ foreach(file IN LISTS files)
   target_sources(test_${folder} PRIVATE ${file})
 endforeach()
 set_target_properties(support PROPERTIES EXCLUDE_FROM_ALL ON)
+
+add_executable(store_benchmark EXCLUDE_FROM_ALL benchmarks/store_benchmark.cpp)
+target_include_directories(store_benchmark PRIVATE .)
+target_link_libraries(store_benchmark PRIVATE core)
+add_dependencies(store_benchmark runner)
