@@ -22,6 +22,11 @@ let:
   cz: s / Rz
   c0: 1 - (2 * cx + 2 * cy + 3 * cz)
   ambient: cz * 80
+  # For the tuned variant's defaults.
+  short: min(ny, nz)
+  best_rows: if(short <= 11, 2 - short % 2, if(short <= 20, ceil_div(short, 8), min(4, ceil_div(short, 16))))
+  margins: if(best_rows < 4, 16, 8)
+  wide_fits: 9 * ceil_div(max(1, nx - margins), 128 - margins) <= 5 * ceil_div(max(1, nx - margins), 64 - margins)
 
 buffers:
   power: {type: float32, shape: [nz, ny, nx], init: {uniform: [0, 1]}}
@@ -38,29 +43,33 @@ variants:
     description: One launch a step; a thread walks up a column
     source: baseline.cu
     block: 64x4
+    let:
+      Index: if(cells < 2**30, 'int32', 'int64')
+      most_rows: 65535 * block.y
     buffers:
       next: {type: float32, shape: [nz, ny, nx], role: scratch}
     steps:
       - repeat: steps
         swap: [temp, next]
         steps:
-          - launch: hotspot_step
+          - launch: hotspot_step<Index>
             args: [power, temp, next, nx, ny, nz, c0, cx, cy, cz, s, ambient]
-            cover: [nx, "min(ny, 65535 * block.y)"]
+            cover: [nx, "min(ny, most_rows)", "ceil_div(ny, most_rows) * block.z"]
             attributes: {carveout: 0}
 
   tuned:
     description: Keeps a small grid on the chip; streams a large one, several steps a pass
     params:
-      RESIDENT: if(steps > 2, 1, 0) # 0 streams even a grid that would fit on the chip
-      THREADS: 256 # resident: most threads of a tile
-      DEPTH: if(min(ny, nz) <= 16, 8, 4) # stream: most steps a pass
-      WIDTH: if(min(ny, nz) <= 16, 128, 64) # stream: most cells of a tile along x
-      HEIGHT: 64 # stream: most rows of a tile
-      ROWS: if(min(ny, nz) <= 16, 2 - min(ny, nz) % 2, 4) # stream: rows of a thread
-      AHEAD: if(min(ny, nz) <= 16 and cc >= 80, 2, 1) # stream: slices in flight
-      CHUNKS: 0 # stream: pieces of the streamed axis; 0 fills the device
-      RF: 0
+      RESIDENT: if(steps >= 12 or cells <= 4096, 1, 0) # 0 streams even a grid that would fit on the chip
+      THREADS: if(cells <= 8192 * sm_count, 512, 256) # threads that a resident tile aims for
+      # The rest shape the stream. Their defaults fill the registers of eight warps, and up to 64 rows they give
+      # a tile the whole short axis, where it needs no margin.
+      ROWS: best_rows # rows of a thread
+      DEPTH: if(best_rows <= 2, 8, 8 - best_rows) # most steps a pass
+      WIDTH: if((short <= 20 or short > 64) and (nx <= 128 or wide_fits), 128, 64) # most cells of a tile along x
+      AREA: 4096 # most cells of a tile
+      AHEAD: if(short <= 32 and cc >= 80, 2, 1) # slices in flight
+      CHUNKS: 0 # pieces of the streamed axis; 0 fills the device
     let:
       # resident.cu. Cut the grid into at most one tile a multiprocessor, with little surface. One block is
       # quickest for a few thousand cells, since it waits for no neighbour.
@@ -69,7 +78,8 @@ variants:
       ideal_z: max(16, cbrt(share), share / (nx * ny), sqrt(share / min(nx, ny)))
       cuts_z: max(1, min(most_tiles, round(nz / ideal_z)))
       area: share * cuts_z / nz
-      cuts_x: max(1, min(most_tiles // cuts_z, round(nx / max(4, sqrt(2 * area), area / ny))))
+      ideal_x: 2 ** round(log2(max(4, sqrt(2 * area), area / ny)))
+      cuts_x: min(most_tiles // cuts_z, ceil_div(nx, ideal_x))
       cuts_y: most_tiles // (cuts_z * cuts_x)
       # Share a tile among the threads: four cells along x, up to eight along z, the rest along y.
       threads_x: ceil_div(nx, 4 * cuts_x)
@@ -84,19 +94,23 @@ variants:
       tile_y: patch_y * threads_y
       tile_z: patch_z * threads_z
       tile_count: ceil_div(nx, tile_x) * ceil_div(ny, tile_y) * ceil_div(nz, tile_z)
-      # Pad rows so that each row of threads starts in the bank after the one where the last ended.
-      pitch: tile_x + 2 + if(32 % patch_y == 0, (threads_x // patch_y + 30 + 7 * tile_x) % (32 // patch_y), 0)
-      tile_bytes: 4 * pitch * (tile_y + 2) * (tile_z + if(nz > tile_z, 2, 0))
+      pack: if(nz > patch_z or nz % 2 == 1, 1, if(nz % 4 == 0, 4, 2))
+      # Pad rows so that each row of threads starts in the bank after the one where the last ended:
+      # patch_y * pitch = threads_x (mod 32). An odd number's seventh power is its inverse.
+      twos: if(patch_y % 8 == 0, 8, if(patch_y % 4 == 0, 4, 2 - patch_y % 2))
+      bank: threads_x // twos * (patch_y // twos % 32) ** 7
+      pitch: tile_x + 2 + (bank + 31 * (tile_x + 2)) % max(1, 32 // (twos * pack))
+      tile_bytes: 4 * (pitch * (tile_y + 2) + 1) * (tile_z + if(nz > tile_z, 2, 0))
       letters: >-
         if(nx > tile_x, ceil_div(tile_y * tile_z, 3), 0) + if(ny > tile_y, ceil_div(tile_x * tile_z, 3), 0)
         + if(nz > tile_z, ceil_div(tile_x * tile_y, 3), 0)
       tile_registers: 8 * patch_y * patch_z + 40
       on_chip: >-
         RESIDENT > 0 and steps > 0 and tile_bytes <= max_shared_per_block and letters <= 8 * tile_threads
-        and tile_registers <= min(255, registers_per_sm // (128 * ceil_div(tile_threads, 128)))
+        and tile_registers <= min(208, registers_per_sm // (128 * ceil_div(tile_threads, 128)))
 
       # stream.cu. Stream along z, unless z is short enough to be a tile's rows.
-      along_y: nz <= 16 and nz <= ny
+      along_y: nz <= ny and nz * WIDTH <= AREA
       rows: if(along_y, nz, ny)
       slices: if(along_y, ny, nz)
       row_stride: if(along_y, nx * ny, nx)
@@ -104,17 +118,17 @@ variants:
       c_row: if(along_y, cz, cy)
       c_slice: if(along_y, cy, cz)
       patch_rows: min(ROWS, rows)
-      # A narrow grid takes the least power of two that holds it and its mirror image.
-      lanes: min(WIDTH // 4, 2 ** ceil(log2(ceil_div(nx + DEPTH, 4))))
+      # A narrow grid takes the least power of two that holds it.
+      lanes: min(WIDTH // 4, 2 ** ceil(log2(ceil_div(nx, 4))))
       # Shared memory may bound the tile's height, and then the depth.
       stage_bytes: 32 * patch_rows * (AHEAD + 1)
       level_bytes: 32 * min(patch_rows, 2)
       most_thread_rows: >-
-        min(ceil_div(rows, patch_rows), HEIGHT // patch_rows,
+        min(ceil_div(rows, patch_rows), AREA // (4 * lanes * patch_rows),
         max_shared_per_block // (lanes * (stage_bytes + min(DEPTH, 4) * level_bytes)))
       height: most_thread_rows * patch_rows
       most_depth: >-
-        min(DEPTH, 2 * slices, if(height == rows, DEPTH, max(1, min(height, rows - rows % patch_rows) // 4)),
+        min(DEPTH, 2 * slices, if(height >= rows, DEPTH, max(1, height // 4)),
         (max_shared_per_block // (lanes * most_thread_rows) - stage_bytes) // level_bytes)
       # Passes differ by at most one step, so that none is left with a poor remainder.
       passes: ceil_div(steps, most_depth)
@@ -123,11 +137,10 @@ variants:
       deep_passes: steps - passes * (depth - 1)
       width: 4 * lanes
       margin_x: 4 * ceil_div(depth, 4)
-      tiles_x: >-
-        if(nx == width or nx + depth <= width, 1,
-        ceil_div(nx - if(nx > width, 2, 1) * margin_x, width - 2 * margin_x))
-      tiles_across: if(height == rows, 1, ceil_div(rows - 2 * depth, min(height, rows - rows % patch_rows) - 2 * depth))
+      tiles_x: if(nx <= width, 1, ceil_div(nx - 2 * margin_x, width - 2 * margin_x))
+      tiles_across: if(height >= rows, 1, ceil_div(rows - 2 * depth, height - 2 * depth))
       thread_rows: ceil_div(ceil_div(rows + 2 * depth * (tiles_across - 1), tiles_across), patch_rows)
+      last_rows: min(patch_rows, rows - patch_rows * (thread_rows - 1))
       threads: lanes * thread_rows
       narrow: if(nx < width, 1, 0)
       aligned: if(nx % 4 == 0 and nx >= width, 1, 0)
@@ -148,7 +161,7 @@ variants:
       - if: on_chip
         steps:
           - {if: letters > 0, fill: mail, value: 0}
-          - launch: hotspot_resident<nx, ny, nz, patch_y, patch_z, threads_x, threads_y, threads_z, pitch, RF>
+          - launch: hotspot_resident<nx, ny, nz, patch_y, patch_z, threads_x, threads_y, threads_z, pack, pitch>
             source: resident.cu
             args: [power, temp, mail, steps, c0, cx, cy, cz, s, ambient]
             block: tile_threads
@@ -161,7 +174,7 @@ variants:
             swap: [temp, next]
             steps:
               - &stream
-                launch: hotspot_stream<depth, depth, lanes, thread_rows, patch_rows, AHEAD, blocks, aligned, narrow>
+                launch: hotspot_stream<depth, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD, blocks, aligned, narrow>
                 source: stream.cu
                 args: [power, temp, next, nx, rows, row_stride, slices, slice_stride, tiles_x, tiles_across,
                        chunk, c0, cx, c_row, c_slice, s, ambient]
@@ -173,7 +186,7 @@ variants:
             swap: [temp, next]
             steps:
               - <<: *stream
-                launch: hotspot_stream<shallower, depth, lanes, thread_rows, patch_rows, AHEAD, blocks, aligned, narrow>
+                launch: hotspot_stream<shallower, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD, blocks, aligned, narrow>
 
   reference:
     description: float64, rounded once at the end

@@ -37,12 +37,13 @@ __device__ inline void wait_for_previous_launch() {
 }
 
 // Sixteen bytes that other blocks see whole or not at all, which a float4 access does not promise.
-__device__ inline void store_atomic(float4* to, float4 value) {
+__device__ inline void store_atomic_if(bool wanted, float4* to, float4 value) {
   asm volatile(
       "{.reg .b64 low, high; .reg .b128 all;"
       "mov.b64 low, {%1, %2}; mov.b64 high, {%3, %4}; mov.b128 all, {low, high};"
-      "st.relaxed.gpu.global.b128 [%0], all;}" ::"l"(to),
-      "f"(value.x), "f"(value.y), "f"(value.z), "f"(value.w)
+      ".reg .pred wanted; setp.ne.s32 wanted, %5, 0;"
+      "@wanted st.relaxed.gpu.global.b128 [%0], all;}" ::"l"(to),
+      "f"(value.x), "f"(value.y), "f"(value.z), "f"(value.w), "r"(int{wanted})
       : "memory");
 }
 

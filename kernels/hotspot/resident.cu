@@ -1,228 +1,297 @@
 // Every step in one launch, for a grid that fits in the chip's registers.
 //
-// Tiling: at most one block a multiprocessor, each with a tile of TX x TY x TZ threads. A thread keeps
-// 4 x PY x PZ cells and their power in registers from the first step to the last. In each step it publishes
-// its cells in shared memory, and the block mails the tile's faces to its neighbours through L2. A letter
-// carries its step's number, so there is no fence and no grid-wide barrier. The terms that a thread has in
-// its own registers are summed while the letters travel.
+// Tiling: at most one block a multiprocessor, each with a tile of TX x TY x TZ threads. A thread keeps a
+// patch of 4 x PY x PZ cells and their power in registers from the first step to the last. In each step it
+// publishes the patch in shared memory, and the block mails the tile's faces to its neighbours through L2. A
+// letter carries its step's number, so there is no fence and no grid-wide barrier. Most terms are summed
+// while the letters travel.
 //
-// Limit: the latency of a letter, then shared memory bandwidth. The grid is read and written once.
+// Limit: shared memory bandwidth and arithmetic in turn, or a letter's latency when tiles are small. The grid
+// is read and written once.
 
 #include "ptx.h"
 
-// The geometry of a tile, and its layout in shared memory with one layer of ghost cells.
-template <int NX, int NY, int NZ, int PY, int PZ, int TX, int TY, int TZ, int PITCH>
+// The geometry of a tile, and its layout in shared memory with one layer of ghost cells. Axes are 0 (x) to 2.
+template <int NX, int NY, int NZ, int PY, int PZ, int TX, int TY, int TZ, int PACK, int PITCH>
 struct Tile {
   static constexpr int THREADS = TX * TY * TZ, W = 4 * TX, H = PY * TY, D = PZ * TZ;
+  static constexpr int LAYER = (H + 2) * PITCH | 1;  // odd, which spreads an x face over the banks
+  using Cells = float[PZ][PY][4];
 
   __device__ static constexpr int size(int axis) { return axis == 0 ? NX : axis == 1 ? NY : NZ; }
   __device__ static constexpr int extent(int axis) { return axis == 0 ? W : axis == 1 ? H : D; }
+  __device__ static constexpr int patch(int axis) { return axis == 0 ? 4 : axis == 1 ? PY : PZ; }
   __device__ static constexpr int tiles(int axis) { return (size(axis) - 1) / extent(axis) + 1; }
   __device__ static constexpr int block_stride(int axis) {
     return (axis > 0 ? tiles(0) : 1) * (axis > 1 ? tiles(1) : 1);
   }
-  __device__ static int place(int axis) { return blockIdx.x / block_stride(axis) % tiles(axis); }
+  __device__ static int tile_at(int axis) { return blockIdx.x / block_stride(axis) % tiles(axis); }
+  __device__ static int thread_at(int axis) {
+    return axis == 0 ? threadIdx.x % TX : axis == 1 ? threadIdx.x / TX % TY : threadIdx.x / (TX * TY);
+  }
 
   // A row holds every thread's last cell, then every thread's third, and so on. Lanes then meet no bank
   // conflict, and the ghosts at the row's two ends continue the sequences that their readers index.
+  // PACK layers are interleaved, so that one access moves that many cells of a column.
   __device__ static constexpr int slot(int x, int y, int z) {
     const int column = x < 0 ? 0 : x == W ? W + 1 : 1 + (3 - x % 4) * TX + x / 4;
-    return ((z + (tiles(2) > 1)) * (H + 2) + y + 1) * PITCH + column;
+    return ((z / PACK + (tiles(2) > 1)) * LAYER + (y + 1) * PITCH + column) * PACK + z % PACK;
   }
   __device__ static constexpr int offset(int x, int y, int z) { return slot(x, y, z) - slot(0, 0, 0); }
   __device__ static constexpr int along(int axis, int distance) {
     return offset(axis == 0 ? distance : 0, axis == 1 ? distance : 0, axis == 2 ? distance : 0);
   }
+  // Holds a slot in a register without hiding its alignment from the compiler.
+  __device__ static int keep_slot(const int (&at)[3]) {
+    return keep(slot(at[0], at[1], at[2]) / PACK) * PACK;
+  }
 
-  // A letter is three cells of a face and the step. A mailbox has letters for the low and high face of each
-  // axis.
   __device__ static constexpr int face_cells(int axis) { return W * H * D / extent(axis); }
-  __device__ static constexpr int letters(int axis) {
-    return tiles(axis) > 1 ? (face_cells(axis) + 2) / 3 : 0;
-  }
-  __device__ static constexpr int first_letter(int axis) {
-    return 2 * ((axis > 0) * letters(0) + (axis > 1) * letters(1) + (axis > 2) * letters(2));
-  }
-
-  // The slot of a cell of the low face, in the order of the slots.
-  __device__ static int face_slot(int axis, int cell) {
-    if (axis == 0) return slot(0, cell % H, cell / H);
-    return (axis == 1 ? slot(-1, 0, cell / W) : slot(-1, cell / W, 0)) + 1 + cell % W;
+  __device__ static int low_face_slot(int axis, int cell) {
+    if (axis == 0) return slot(0, cell / D, cell % D);
+    const int row = cell / (W * PACK);
+    return (axis == 1 ? slot(-1, 0, row * PACK) : slot(-1, row, 0)) + PACK + cell % (W * PACK);
   }
 
+  // Calls visit(i, j, k) for each cell of a patch.
   template <typename Visit>
   __device__ __forceinline__ static void each_cell(Visit visit) {
 #pragma unroll
-    for (int n = 0; n < 4 * PY * PZ; ++n) visit(n % 4, n / 4 % PY, n / (4 * PY));
+    for (int n = 0; n < 4 * PY * PZ; ++n)
+      visit(n / PACK % 4, n / (4 * PACK) % PY, n / (4 * PACK * PY) * PACK + n % PACK);
   }
 
-  // Deals the tile's cells to the threads in the order of memory, so that loads and stores coalesce.
-  // Past the grid's end the index is that of the nearest cell.
+  // Deals the tile's cells to the threads so that loads and stores coalesce. Past the grid's end the index is
+  // that of the nearest cell.
   template <typename Visit>
   __device__ __forceinline__ static void each_dealt_cell(Visit visit) {
     each_cell([&](int i, int j, int k) {
-      const int x = i * TX + threadIdx.x % TX, y = j * TY + threadIdx.x / TX % TY;
-      const int z = k * TZ + threadIdx.x / (TX * TY);
-      const int gx = place(0) * W + x, gy = place(1) * H + y, gz = place(2) * D + z;
+      const int x = i * TX + thread_at(0), y = j * TY + thread_at(1), z = k * TZ + thread_at(2);
+      const int gx = tile_at(0) * W + x, gy = tile_at(1) * H + y, gz = tile_at(2) * D + z;
       const int index = (min(gz, NZ - 1) * NY + min(gy, NY - 1)) * NX + min(gx, NX - 1);
       visit(i, j, k, slot(x, y, z), index, gx < NX && gy < NY && gz < NZ);
     });
   }
 };
 
-// One thread's part in passing faces between blocks. Steps use two mailboxes in turn: a neighbour cannot post
-// step n + 2 before it has this block's step n + 1, which is posted after step n was read.
+// One thread's part in passing faces between blocks. A letter is three cells of a face and the step's number.
+// A mailbox has the letters of the low and the high face of each axis. Steps use two mailboxes in turn: a
+// neighbour cannot post step n + 2 before it has this block's step n + 1, which is posted after step n was
+// read.
 template <typename T>
 struct Courier {
-  static constexpr int BOX = T::first_letter(3);
-  __device__ static constexpr int rounds(int axis) {
-    return (T::letters(axis) + T::THREADS - 1) / T::THREADS;
+  __device__ static constexpr int letters(int axis) {
+    return T::tiles(axis) > 1 ? (T::face_cells(axis) + 2) / 3 : 0;
   }
-  static constexpr int ERRANDS = rounds(0) + rounds(1) + rounds(2);
-
+  __device__ static constexpr int rounds(int axis) { return (letters(axis) + T::THREADS - 1) / T::THREADS; }
+  static constexpr int BOX = 2 * (letters(0) + letters(1) + letters(2));
   // An errand is one letter to and from the low neighbour on an axis, and one to and from the high.
-  int slots[ERRANDS + 1][3];
-  unsigned active = 0;  // bit 2 * errand + side
+  static constexpr int ERRANDS = rounds(0) + rounds(1) + rounds(2);
+  static_assert(ERRANDS <= 16);
 
   __device__ static constexpr int axis_of(int errand) {
     return (errand >= rounds(0)) + (errand >= rounds(0) + rounds(1));
   }
-  __device__ static constexpr int letter_of(int errand) {
+  // The letter that thread 0 takes, counted within its face and within the mailbox.
+  __device__ static constexpr int in_face(int errand) {
     const int axis = axis_of(errand);
     return (errand - (axis > 0) * rounds(0) - (axis > 1) * rounds(1)) * T::THREADS;
   }
-  __device__ static constexpr int address(int errand, int side) {
-    return T::first_letter(axis_of(errand)) + side * T::letters(axis_of(errand)) + letter_of(errand);
+  __device__ static constexpr int in_box(int errand, int side) {
+    const int axis = axis_of(errand);
+    return 2 * ((axis > 0) * letters(0) + (axis > 1) * letters(1)) + side * letters(axis) + in_face(errand);
   }
+
+  int slots[ERRANDS + 1][3];  // one spare, since an array cannot be empty
+  unsigned active = 0;        // bit 2 * errand + side
+  int even_box, odd_box;
 
   __device__ Courier() {
-    static_assert(ERRANDS <= 16);
 #pragma unroll
     for (int errand = 0; errand < ERRANDS; ++errand) {
-      const int axis = axis_of(errand), letter = letter_of(errand) + threadIdx.x;
+      const int axis = axis_of(errand), letter = in_face(errand) + threadIdx.x;
+      const bool exists = letter < letters(axis);
 #pragma unroll
       for (int n = 0; n < 3; ++n) {
-        const int cell = letter + n * T::letters(axis);
         // The last letters of a face repeat their first cell for want of others.
-        slots[errand][n] =
-            keep(T::face_slot(axis, cell < T::face_cells(axis) ? cell : letter % T::face_cells(axis)));
+        const int cell =
+            letter + n * letters(axis) < T::face_cells(axis) ? letter + n * letters(axis) : letter;
+        slots[errand][n] = keep(T::low_face_slot(axis, exists ? cell : 0));
       }
-      if (letter >= T::letters(axis)) continue;
-      if (T::place(axis) > 0) active |= 1U << 2 * errand;
-      if (T::place(axis) < T::tiles(axis) - 1) active |= 2U << 2 * errand;
+      if (exists && T::tile_at(axis) > 0) active |= 1U << 2 * errand;
+      if (exists && T::tile_at(axis) < T::tiles(axis) - 1) active |= 2U << 2 * errand;
     }
     active = keep(active);
+    even_box = keep(blockIdx.x * BOX + threadIdx.x);
+    odd_box = keep(even_box + gridDim.x * BOX);
   }
 
-  __device__ __forceinline__ void send(const float* tile, float4* box, unsigned step) const {
+  __device__ __forceinline__ void send(const float* tile, float4* mail, unsigned step) const {
+    // The branch also stops the scheduler from holding these stores back until after the arithmetic.
+    if (active == 0) return;
+    float4* const box = mail + (step & 1 ? odd_box : even_box);
 #pragma unroll
     for (int n = 0; n < 2 * ERRANDS; ++n) {
       const int errand = n / 2, side = n % 2, axis = axis_of(errand);
       const float* face = tile + T::along(axis, side * (T::extent(axis) - 1));
       const int(&slot)[3] = slots[errand];
-      const float4 letter = {face[slot[0]], face[slot[1]], face[slot[2]], __uint_as_float(step)};
-      if (active >> n & 1)
-        store_atomic(box + (side ? BOX : -BOX) * T::block_stride(axis) + address(errand, 1 - side), letter);
+      store_atomic_if(active >> n & 1,
+                      box + (side ? BOX : -BOX) * T::block_stride(axis) + in_box(errand, 1 - side),
+                      {face[slot[0]], face[slot[1]], face[slot[2]], __uint_as_float(step)});
     }
   }
 
-  __device__ __forceinline__ void receive(float* tile, const float4* box, unsigned step) const {
-    unsigned missing = active;
-    for (int polls = 0; missing != 0; ++polls) {
+  // Fills the tile's ghosts. `meanwhile` runs once, while the first loads are in flight.
+  template <typename Work>
+  __device__ __forceinline__ void receive(float* tile, const float4* mail, unsigned step,
+                                          Work meanwhile) const {
+    const float4* const box = mail + (step & 1 ? odd_box : even_box);
+    unsigned stale = 0;
+#pragma unroll 1
+    for (int polls = 0; keep(polls) == 0 || stale != 0; ++polls) {
       // The launch is cooperative, so neighbours are running. Seconds of silence are a fault, not a wait.
       if (polls == 1 << 24) __trap();
-      float4 letters[2 * ERRANDS + 1] = {};
+      float4 arrived[2 * ERRANDS + 1];
 #pragma unroll
       for (int n = 0; n < 2 * ERRANDS; ++n)
-        if (missing >> n & 1) letters[n] = load_atomic(box + address(n / 2, n % 2));
+        if (active >> n & 1) arrived[n] = load_atomic(box + in_box(n / 2, n % 2));
+      if (keep(polls) == 0) meanwhile();
+      stale = 0;
 #pragma unroll
       for (int n = 0; n < 2 * ERRANDS; ++n) {
-        if (!(missing >> n & 1) || __float_as_uint(letters[n].w) != step) continue;
+        if (!(active >> n & 1)) continue;
         const int axis = axis_of(n / 2);
         float* ghosts = tile + T::along(axis, n % 2 ? T::extent(axis) : -1);
-        ghosts[slots[n / 2][0]] = letters[n].x;
-        ghosts[slots[n / 2][1]] = letters[n].y;
-        ghosts[slots[n / 2][2]] = letters[n].z;
-        missing &= ~(1U << n);
+        ghosts[slots[n / 2][0]] = arrived[n].x;
+        ghosts[slots[n / 2][1]] = arrived[n].y;
+        ghosts[slots[n / 2][2]] = arrived[n].z;
+        stale |= __float_as_uint(arrived[n].w) ^ step;
       }
     }
   }
 };
 
-// `mail` holds two mailboxes a block, and starts as zeros.
-template <int NX, int NY, int NZ, int PY, int PZ, int TX, int TY, int TZ, int PITCH, int RF>
+// Face 2 * axis is the low one on an axis, and the next is the high one.
+enum Face { kWest, kEast, kNorth, kSouth, kBelow, kAbove };
+
+// A thread's cells, and where their neighbours are.
+template <typename T>
+struct Patch {
+  static constexpr bool WHOLE_COLUMN = T::patch(2) >= T::size(2);
+
+  typename T::Cells value, heat;
+  int own, across[6];  // slots: the first cell's, and that of the first cell across each face
+  bool ghosts[6];      // the cells across the face come from another block
+  bool ends[3];        // the grid ends inside the patch
+
+  __device__ Patch() {
+    const int first[3] = {4 * T::thread_at(0), T::patch(1) * T::thread_at(1), T::patch(2) * T::thread_at(2)};
+    own = T::keep_slot(first);
+#pragma unroll
+    for (int face = 0; face < 6; ++face) {
+      const int axis = face / 2, high = face % 2, origin = T::tile_at(axis) * T::extent(axis);
+      int at[3] = {first[0], first[1], first[2]};
+      at[axis] += high ? T::patch(axis) : -1;
+      // On the grid's edge the neighbour is the patch's own outermost cell.
+      if (origin + at[axis] < 0 || origin + at[axis] >= T::size(axis)) at[axis] += high ? -1 : 1;
+      across[face] = T::keep_slot(at);
+      ghosts[face] = T::tiles(axis) > 1 && keep<int>(at[axis] == (high ? T::extent(axis) : -1));
+      ends[axis] = origin + first[axis] + T::size(axis) % T::patch(axis) == T::size(axis);
+    }
+  }
+
+  __device__ __forceinline__ void publish(float* tile) const {
+    T::each_cell([&](int i, int j, int k) { tile[own + T::offset(i, j, k)] = value[k][j][i]; });
+  }
+
+  // Starts a step: replaces each value with the sum of the terms that the patch has itself.
+  __device__ __forceinline__ void sum_own(float c0, float cx, float cy, float cz) {
+    constexpr int TOP = T::patch(2) - 1;
+    typename T::Cells sum;
+    T::each_cell([&](int i, int j, int k) {
+      float total = heat[k][j][i];
+      if (k > 0 || WHOLE_COLUMN) total += cz * value[max(k - 1, 0)][j][i];
+      if (k < TOP || WHOLE_COLUMN) total += cz * value[min(k + 1, TOP)][j][i];
+      if (j > 0) total += cy * value[k][j - 1][i];
+      if (j < T::patch(1) - 1) total += cy * value[k][j + 1][i];
+      if (i > 0) total += cx * value[k][j][i - 1];
+      if (i < 3) total += cx * value[k][j][i + 1];
+      sum[k][j][i] = total + c0 * value[k][j][i];
+    });
+    T::each_cell([&](int i, int j, int k) { value[k][j][i] = keep(sum[k][j][i]); });
+  }
+
+  __device__ __forceinline__ void add(Face face, float weight, const float* first) {
+    T::each_cell([&](int i, int j, int k) {
+      int at[3] = {i, j, k};
+      if (at[face / 2] != face % 2 * (T::patch(face / 2) - 1)) return;
+      at[face / 2] = 0;
+      value[k][j][i] += weight * first[T::offset(at[0], at[1], at[2])];
+    });
+  }
+
+  // The y faces are the largest, and few warps have ghosts across them. The others add theirs before the
+  // letters are in; a weight of zero is quicker than a branch around that.
+  __device__ __forceinline__ void add_early(const float* tile, float cy) {
+    add(kNorth, ghosts[kNorth] ? 0 : cy, tile + (ghosts[kNorth] ? own : across[kNorth]));
+    add(kSouth, ghosts[kSouth] ? 0 : cy, tile + (ghosts[kSouth] ? own : across[kSouth]));
+  }
+
+  __device__ __forceinline__ void add_late(const float* tile, float cx, float cy, float cz) {
+    add(kWest, cx, tile + across[kWest]);
+    add(kEast, cx, tile + across[kEast]);
+    if (ghosts[kNorth]) add(kNorth, cy, tile + across[kNorth]);
+    if (ghosts[kSouth]) add(kSouth, cy, tile + across[kSouth]);
+    if (WHOLE_COLUMN) return;
+    add(kBelow, cz, tile + across[kBelow]);
+    add(kAbove, cz, tile + across[kAbove]);
+  }
+
+  // Where the grid ends inside the patch, the first cell beyond it repeats the last one within.
+  __device__ __forceinline__ void repeat_edges() {
+    T::each_cell([&](int i, int j, int k) {
+      if (i > 0 && i == T::size(0) % T::patch(0) && ends[0]) value[k][j][i] = value[k][j][i - 1];
+      if (j > 0 && j == T::size(1) % T::patch(1) && ends[1]) value[k][j][i] = value[k][j - 1][i];
+      if (k > 0 && k == T::size(2) % T::patch(2) && ends[2]) value[k][j][i] = value[k - 1][j][i];
+    });
+  }
+};
+
+// `mail` holds two mailboxes a block, and starts as zeros. PACK is 1 unless PZ is NZ and a multiple of it.
+template <int NX, int NY, int NZ, int PY, int PZ, int TX, int TY, int TZ, int PACK, int PITCH>
 __global__ void __launch_bounds__(TX* TY* TZ, 1)
     hotspot_resident(const float* power, float* temp, float4* mail, long long steps, float c0, float cx,
                      float cy, float cz, float s, float ambient) {
-  using T = Tile<NX, NY, NZ, PY, PZ, TX, TY, TZ, PITCH>;
-  extern __shared__ float tile[];
+  using T = Tile<NX, NY, NZ, PY, PZ, TX, TY, TZ, PACK, PITCH>;
+  extern __shared__ float4 shared[];
+  float* const tile = reinterpret_cast<float*>(shared);
 
-  const int tx = 4 * (threadIdx.x % TX), ty = PY * (threadIdx.x / TX % TY),
-            tz = PZ * (threadIdx.x / (TX * TY));
-  const int x = T::place(0) * T::W + tx, y = T::place(1) * T::H + ty, z = T::place(2) * T::D + tz;
-  // On the grid's edge a thread's neighbour is its own outermost cell.
-  float* const own = tile + keep(T::slot(tx, ty, tz));
-  const float* const west = tile + keep(T::slot(x > 0 ? tx - 1 : tx, ty, tz));
-  const float* const east = tile + keep(T::slot(x + 4 < NX ? tx + 4 : tx + 3, ty, tz));
-  const float* const north = tile + keep(T::slot(tx, y > 0 ? ty - 1 : ty, tz));
-  const float* const south = tile + keep(T::slot(tx, y + PY < NY ? ty + PY : ty + PY - 1, tz));
-  const float* const below = tile + keep(T::slot(tx, ty, z > 0 ? tz - 1 : tz));
-  const float* const above = tile + keep(T::slot(tx, ty, z + PZ < NZ ? tz + PZ : tz + PZ - 1));
-  constexpr bool OWN_COLUMN = PZ >= NZ;
-
-  float value[PZ][PY][4], heat[PZ][PY][4];
+  Patch<T> patch;
   T::each_dealt_cell([&](int i, int j, int k, int, int index, bool) {
-    value[k][j][i] = temp[index];
-    heat[k][j][i] = s * power[index] + ambient;
+    patch.value[k][j][i] = temp[index];
+    patch.heat[k][j][i] = s * power[index] + ambient;
   });
-  const auto collect = [&](float(&cells)[PZ][PY][4]) {
+  const auto hand_to_owners = [&](typename T::Cells& cells) {
     T::each_dealt_cell([&](int i, int j, int k, int slot, int, bool) { tile[slot] = cells[k][j][i]; });
     __syncthreads();
-    T::each_cell([&](int i, int j, int k) { cells[k][j][i] = own[T::offset(i, j, k)]; });
+    T::each_cell([&](int i, int j, int k) { cells[k][j][i] = tile[patch.own + T::offset(i, j, k)]; });
     __syncthreads();
   };
-  collect(value);
-  collect(heat);
+  hand_to_owners(patch.value);
+  hand_to_owners(patch.heat);
 
   const Courier<T> courier;
-  const int even_box = keep(blockIdx.x * courier.BOX + threadIdx.x),
-            odd_box = keep(even_box + gridDim.x * courier.BOX);
   for (long long step = 1;; ++step) {
-    T::each_cell([&](int i, int j, int k) { own[T::offset(i, j, k)] = value[k][j][i]; });
+    patch.publish(tile);
     __syncthreads();
     if (step > steps) break;
-    float4* const box = mail + (step & 1 ? odd_box : even_box);
-    courier.send(tile, box, step);
-
-    float sum[PZ][PY][4];
-    T::each_cell([&](int i, int j, int k) {
-      float total = heat[k][j][i];
-      if (k > 0 || OWN_COLUMN) total += cz * value[max(k - 1, 0)][j][i];
-      if (k < PZ - 1 || OWN_COLUMN) total += cz * value[min(k + 1, PZ - 1)][j][i];
-      if (j > 0) total += cy * value[k][j - 1][i];
-      if (j < PY - 1) total += cy * value[k][j + 1][i];
-      if (i > 0) total += cx * value[k][j][i - 1];
-      if (i < 3) total += cx * value[k][j][i + 1];
-      sum[k][j][i] = keep(total + c0 * value[k][j][i]);
-    });
-
-    if (RF != 1) courier.receive(tile, box, step);
+    courier.send(tile, mail, step);
+    patch.sum_own(c0, cx, cy, cz);
+    courier.receive(tile, mail, step, [&] { patch.add_early(tile, cy); });
     __syncthreads();
-    T::each_cell([&](int i, int j, int k) {
-      float total = sum[k][j][i];
-      if (i == 0) total += cx * west[T::offset(0, j, k)];
-      if (i == 3) total += cx * east[T::offset(0, j, k)];
-      if (j == 0) total += cy * north[T::offset(i, 0, k)];
-      if (j == PY - 1) total += cy * south[T::offset(i, 0, k)];
-      if (k == 0 && !OWN_COLUMN) total += cz * below[T::offset(i, j, 0)];
-      if (k == PZ - 1 && !OWN_COLUMN) total += cz * above[T::offset(i, j, 0)];
-      // Where the grid ends inside a thread's cells, the first one beyond repeats the last one within.
-      if (i > 0 && i == NX % 4 && x + i == NX) total = value[k][j][i - 1];
-      if (j > 0 && j == NY % PY && y + j == NY) total = value[k][j - 1][i];
-      if (k > 0 && k == NZ % PZ && z + k == NZ) total = value[k - 1][j][i];
-      value[k][j][i] = total;
-    });
+    patch.add_late(tile, cx, cy, cz);
     __syncthreads();
+    patch.repeat_edges();
   }
 
   T::each_dealt_cell([&](int, int, int, int slot, int index, bool inside) {

@@ -14,8 +14,8 @@
 
 using Index = long long;
 
-// The cell that stands in for one outside [0, size). A mirrored field stays mirrored as it evolves, so its
-// edge cells see themselves as neighbours at every level with no test in the inner loop.
+// The slice that stands in for one outside [0, size). A mirrored field stays mirrored as it evolves, so its
+// end slices see themselves as neighbours at every level with no test in the inner loop.
 __device__ inline Index mirror(Index position, Index size) {
   while (position < 0 || position >= size) position = position < 0 ? -1 - position : 2 * size - 1 - position;
   return position;
@@ -46,7 +46,7 @@ struct Quad {
 
 // Moves a thread's cells between the grid and shared memory. Where rows are not ALIGNED to 16 bytes, a thread
 // moves every LANES-th cell of its row instead of its own four, so that accesses still coalesce. A NARROW
-// grid ends inside the tile, which is filled up with its mirror image.
+// grid ends inside the tile, and its last cell is loaded for those beyond.
 template <int LANES, int THREADS, int ROWS, bool ALIGNED, bool NARROW>
 struct Mover {
   Index origin, row_stride;
@@ -59,7 +59,7 @@ struct Mover {
     origin = row * row_stride + x;
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      column[i] = mirror(x + spread(i), nx) - x;
+      column[i] = min(x + spread(i), nx - 1) - x;
 #pragma unroll
       for (int j = 0; j < ROWS; ++j)
         if (span_x.stores(x + spread(i)) && span_rows.stores(row + j)) stored |= 1U << (4 * j + i);
@@ -68,10 +68,11 @@ struct Mover {
 
   __device__ static int spread(int i) { return ALIGNED ? i : i * LANES - 3 * int(threadIdx.x % LANES); }
 
-  __device__ void fetch(const float* slice, float4* stage) const {
+  __device__ void fetch(const float* slice, float4* stage, int rows) const {
     const float* cells = slice + origin;
 #pragma unroll
     for (int j = 0; j < ROWS; ++j, cells += row_stride, stage += THREADS) {
+      if (j >= rows) break;
       if constexpr (ALIGNED) {
         start_copy(stage, reinterpret_cast<const float4*>(cells));
       } else {
@@ -114,16 +115,30 @@ struct Level {
   Quad heat[ROWS];      // s P + ambient, for the slice that comes in now
 };
 
-// Lanes on the tile's edge fold the missing neighbour's weight into the centre's.
 struct Weights {
-  float centre[4], west, east, x, row, slice;
+  float centre[4], west[4], east[4], row, slice;
 };
+
+// A cell at either end of the tile's `width` folds the missing neighbour's weight into its own.
+template <int LANES, bool NARROW>
+__device__ inline Weights thread_weights(int width, float c0, float cx, float c_row, float c_slice) {
+  Weights weight = {{}, {}, {}, c_row, c_slice};
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    const int x = 4 * (threadIdx.x % LANES) + i;
+    const bool first = i == 0 && x == 0, last = (NARROW || i == 3) && x >= width - 1;
+    weight.west[i] = first ? 0 : cx;
+    weight.east[i] = last ? 0 : cx;
+    weight.centre[i] = first && last ? c0 + 2 * cx : first || last ? c0 + cx : c0;
+  }
+  return weight;
+}
 
 // Takes one slice of a level in `value`, and leaves there the next level of the slice before it. `above` and
 // `below` are the rows that adjoin the thread's in that earlier slice.
-template <int LANES, int ROWS>
+template <int LANES, int LAST_ROWS, int ROWS>
 __device__ __forceinline__ void advance(Level<ROWS>& level, Quad (&value)[ROWS], Quad above, Quad below,
-                                        const Weights& weight) {
+                                        const Weights& weight, int own_rows) {
   Quad finished[ROWS];
 #pragma unroll
   for (int j = 0; j < ROWS; ++j) {
@@ -139,12 +154,13 @@ __device__ __forceinline__ void advance(Level<ROWS>& level, Quad (&value)[ROWS],
 
       sum = level.heat[j].at[i] + weight.slice * level.previous[j].at[i];
       if (j > 0) sum += weight.row * value[j - 1].at[i];
-      if (j < ROWS - 1) sum += weight.row * value[j + 1].at[i];
-      if (i > 0) sum += weight.x * cell[i - 1];
-      if (i < 3) sum += weight.x * cell[i + 1];
+      if (j < ROWS - 1)
+        sum += weight.row * (j + 1 == LAST_ROWS && own_rows < ROWS ? cell[i] : value[j + 1].at[i]);
+      if (i > 0) sum += weight.west[i] * cell[i - 1];
+      if (i < 3) sum += weight.east[i] * cell[i + 1];
       sum += weight.centre[i] * cell[i];
-      if (i == 0) sum += weight.west * west;
-      if (i == 3) sum += weight.east * east;
+      if (i == 0) sum += weight.west[i] * west;
+      if (i == 3) sum += weight.east[i] * east;
       level.partial[j].at[i] = sum;
     }
   }
@@ -156,8 +172,9 @@ __device__ __forceinline__ void advance(Level<ROWS>& level, Quad (&value)[ROWS],
 }
 
 // MARGIN is the depth that the tiles were laid out for, at least DEPTH. BLOCKS share a multiprocessor.
-template <int DEPTH, int MARGIN, int LANES, int THREAD_ROWS, int ROWS, int AHEAD, int BLOCKS, bool ALIGNED,
-          bool NARROW>
+// A tile that holds every row may leave its last threads with only LAST_ROWS.
+template <int DEPTH, int MARGIN, int LANES, int THREAD_ROWS, int ROWS, int LAST_ROWS, int AHEAD, int BLOCKS,
+          bool ALIGNED, bool NARROW>
 __global__ void __launch_bounds__(LANES* THREAD_ROWS, BLOCKS)
     hotspot_stream(const float* power, const float* temp, float* next, Index nx, Index rows, Index row_stride,
                    Index slices, Index slice_stride, unsigned tiles_x, unsigned tiles_across, int chunk,
@@ -176,16 +193,11 @@ __global__ void __launch_bounds__(LANES* THREAD_ROWS, BLOCKS)
   const Index first_slice = Index{tile_row / tiles_across} * chunk;
   const int turns = min(Index{chunk}, slices - first_slice) + 2 * DEPTH;
 
-  const bool first_lane = threadIdx.x % LANES == 0, last_lane = threadIdx.x % LANES == LANES - 1;
-  const Weights weight = {{first_lane ? c0 + cx : c0, c0, c0, last_lane ? c0 + cx : c0},
-                          first_lane ? 0 : cx,
-                          last_lane ? 0 : cx,
-                          cx,
-                          c_row,
-                          c_slice};
+  const Weights weight = thread_weights<LANES, NARROW>(NARROW ? nx : 4 * LANES, c0, cx, c_row, c_slice);
   const int top = threadIdx.x, bottom = top + EDGES - THREADS;
   const int above = top >= LANES ? bottom - LANES : top;
   const int below = top < THREADS - LANES ? top + LANES : bottom;
+  const int own_rows = top < THREADS - LANES ? ROWS : LAST_ROWS;
 
   // `slice` walks the mirrored axis: it rests for a turn at either end, then goes back.
   Index slice = mirror(first_slice - DEPTH, slices);
@@ -194,8 +206,8 @@ __global__ void __launch_bounds__(LANES* THREAD_ROWS, BLOCKS)
   int stage = 0;
   const auto fetch_slice = [&](bool needed) {
     if (needed) {
-      mover.fetch(temp + slice * slice_stride, stages + stage * 2 * PATCHES);
-      mover.fetch(power + slice * slice_stride, stages + (stage * 2 + 1) * PATCHES);
+      mover.fetch(temp + slice * slice_stride, stages + stage * 2 * PATCHES, own_rows);
+      mover.fetch(power + slice * slice_stride, stages + (stage * 2 + 1) * PATCHES, own_rows);
     }
     end_copy_group();
     stage = stage == AHEAD ? 0 : stage + 1;
@@ -229,6 +241,7 @@ __global__ void __launch_bounds__(LANES* THREAD_ROWS, BLOCKS)
 #pragma unroll
     for (int t = 0; t < DEPTH; ++t) {
       if (filling && turn < 2 * t) break;  // nothing valid has reached this level yet
+
       Quad row_above = levels[t].previous[0], row_below = levels[t].previous[ROWS - 1];
       if constexpr (THREAD_ROWS > 1) {
         row_above = old_edges[t * EDGES + above];
@@ -236,7 +249,7 @@ __global__ void __launch_bounds__(LANES* THREAD_ROWS, BLOCKS)
         new_edges[t * EDGES + top] = value[0];
         if (ROWS > 1) new_edges[t * EDGES + bottom] = value[ROWS - 1];
       }
-      advance<LANES>(levels[t], value, row_above, row_below, weight);
+      advance<LANES, LAST_ROWS>(levels[t], value, row_above, row_below, weight, own_rows);
     }
     if (!filling && turn >= 2 * DEPTH)
       mover.store(value, arrived, next + (first_slice + turn - 2 * DEPTH) * slice_stride);
