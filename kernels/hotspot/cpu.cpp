@@ -7,8 +7,6 @@
 //
 // Limit: loads from the cache. Memory sees 1 / depth of a plain loop's traffic.
 
-#include <omp.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -75,15 +73,16 @@ Pass plan_pass(void* const* args) {
     std::swap(rows, slices);
     std::swap(stencil.cy, stencil.cz);
   }
-  const Index depth = integer_argument(args, 12);
+  const Index depth = integer_argument(args, 12), cache_bytes = integer_argument(args, 13),
+              threads = integer_argument(args, 14);
   // A level holds its ring and a slice of power. Long rows suit the prefetcher, so tiles are wide.
-  const Index area = integer_argument(args, 13) / ((kRing + 1) * depth * Index{sizeof(float)});
+  const Index area = cache_bytes / ((kRing + 1) * depth * Index{sizeof(float)});
   const Index height = std::max({6 * depth, area / x.size, static_cast<Index>(std::sqrt(area / 8))});
   if (rows.size > height) split(rows, height - 2 * depth);
-  const Index width = std::max(16 * depth, area / extent(rows, depth));
+  const Index width = std::max(48 * depth, area / extent(rows, depth));
   if (x.size > width) split(x, width - 2 * depth);
   // Chunks are as many as keep the threads evenly busy, while each stays longer than its margins.
-  const Index chunks = ceil_div(4 * Index{omp_get_max_threads()}, x.pieces * rows.pieces);
+  const Index chunks = ceil_div(4 * threads, x.pieces * rows.pieces);
   split(slices, std::max(ceil_div(slices.size, chunks), 4 * depth));
   return {static_cast<const float*>(args[0]),
           static_cast<const float*>(args[1]),
@@ -105,7 +104,10 @@ struct Rings {
       : pitch((ceil_div(extent(pass.x, pass.depth) + 1, kLine) + 1) * kLine),
         slice_floats(pitch * extent(pass.rows, pass.depth)),
         depth(pass.depth),
-        lines(((kRing + 1) * depth + 2) * slice_floats / kLine + 1) {}
+        lines(((kRing + 1) * depth + 2) * slice_floats / kLine + 1) {
+    // The padding is computed on too. From zeros it would reach denormals, which are slow.
+    for (Line& line : lines) line.cells.fill(1);
+  }
 
   float* at(Index number) { return reinterpret_cast<float*>(lines.data()) + kLine + number * slice_floats; }
   float* level(Index t, Index slice) { return at(t * kRing + slice % kRing); }
@@ -160,6 +162,22 @@ void load_slice(const Pass& pass, const Tile& tile, Index slice, Rings& rings) {
   }
 }
 
+// Asks for part of a row of the slice that is loaded next, and of the one that is stored next. Spread among
+// the levels, these requests keep memory busy during the arithmetic; the hardware would not foresee them.
+[[gnu::always_inline]] inline void prefetch(const Pass& pass, const Tile& tile, Index t, Index front,
+                                            Index row) {
+  const Index stored = front - pass.depth, part = ceil_div(length(tile.loaded_x), pass.depth * kLine) * kLine;
+  const Index end = std::min(tile.loaded_x.begin + t * part, tile.loaded_x.end);
+  for (Index x = tile.loaded_x.begin + (t - 1) * part; x < end; x += kLine) {
+    const Index cell = row * pass.rows.stride + x;
+    if (front + 1 < pass.slices.size) {
+      __builtin_prefetch(pass.temp + (front + 1) * pass.slices.stride + cell, 0, 2);
+      __builtin_prefetch(pass.power + (front + 1) * pass.slices.stride + cell, 0, 2);
+    }
+    if (stored >= 0) __builtin_prefetch(pass.next + stored * pass.slices.stride + cell, 1, 2);
+  }
+}
+
 // Works out one slice of level t from level t - 1. The last level goes to memory.
 void advance_slice(const Pass& pass, const Tile& tile, Index t, Index slice, Rings& rings) {
   const float* centre = rings.level(t - 1, slice);
@@ -169,6 +187,7 @@ void advance_slice(const Pass& pass, const Tile& tile, Index t, Index slice, Rin
   float* out = rings.level(t, slice);
   const Range rows = piece(pass.rows, tile.rows, pass.depth - t), stored = piece(pass.x, tile.x, 0);
   for (Index row = rows.begin; row < rows.end; ++row) {
+    prefetch(pass, tile, t, slice + t, row);
     const Index at = (row - tile.loaded_rows.begin) * rings.pitch;
     const Rows adjoining = {centre + at, centre + at - (row > 0 ? rings.pitch : 0),
                             centre + at + (row < pass.rows.size - 1 ? rings.pitch : 0), below + at,

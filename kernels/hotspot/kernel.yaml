@@ -22,7 +22,7 @@ let:
   cz: s / Rz
   c0: 1 - (2 * cx + 2 * cy + 3 * cz)
   ambient: cz * 80
-  # For the tuned variant's defaults.
+  # For the defaults of the tuned variants. A tile 128 wide is preferred unless one of 64 overhangs much less.
   short: min(ny, nz)
   best_rows: if(short <= 11, 2 - short % 2, if(short <= 20, ceil_div(short, 8), min(4, ceil_div(short, 16))))
   margins: if(best_rows < 4, 16, 8)
@@ -70,6 +70,9 @@ variants:
       AREA: 4096 # most cells of a tile
       AHEAD: if(short <= 32 and cc >= 80, 2, 1) # slices in flight
       CHUNKS: 0 # pieces of the streamed axis; 0 fills the device
+    where:
+      - THREADS >= 1 and ROWS >= 1 and ROWS <= 8 and DEPTH >= 1 and AHEAD >= 1
+      - (WIDTH == 32 or WIDTH == 64 or WIDTH == 128) and AREA >= 4 * WIDTH * ROWS
     let:
       # resident.cu. Cut the grid into at most one tile a multiprocessor, with little surface. One block is
       # quickest for a few thousand cells, since it waits for no neighbour.
@@ -94,6 +97,7 @@ variants:
       tile_y: patch_y * threads_y
       tile_z: patch_z * threads_z
       tile_count: ceil_div(nx, tile_x) * ceil_div(ny, tile_y) * ceil_div(nz, tile_z)
+      # Shared memory interleaves layers where a thread has them all.
       pack: if(nz > patch_z or nz % 2 == 1, 1, if(nz % 4 == 0, 4, 2))
       # Pad rows so that each row of threads starts in the bank after the one where the last ended:
       # patch_y * pitch = threads_x (mod 32). An odd number's seventh power is its inverse.
@@ -104,6 +108,7 @@ variants:
       letters: >-
         if(nx > tile_x, ceil_div(tile_y * tile_z, 3), 0) + if(ny > tile_y, ceil_div(tile_x * tile_z, 3), 0)
         + if(nz > tile_z, ceil_div(tile_x * tile_y, 3), 0)
+      # Beyond 208 by this estimate the compiler spills, and streaming is faster.
       tile_registers: 8 * patch_y * patch_z + 40
       on_chip: >-
         RESIDENT > 0 and steps > 0 and tile_bytes <= max_shared_per_block and letters <= 8 * tile_threads
@@ -128,7 +133,7 @@ variants:
         max_shared_per_block // (lanes * (stage_bytes + min(DEPTH, 4) * level_bytes)))
       height: most_thread_rows * patch_rows
       most_depth: >-
-        min(DEPTH, 2 * slices, if(height >= rows, DEPTH, max(1, height // 4)),
+        min(DEPTH, 2 * slices, if(height >= rows, DEPTH, max(1, height // 4)), if(nx > 4 * lanes, lanes, DEPTH),
         (max_shared_per_block // (lanes * most_thread_rows) - stage_bytes) // level_bytes)
       # Passes differ by at most one step, so that none is left with a poor remainder.
       passes: ceil_div(steps, most_depth)
@@ -145,6 +150,7 @@ variants:
       narrow: if(nx < width, 1, 0)
       aligned: if(nx % 4 == 0 and nx >= width, 1, 0)
       stream_bytes: threads * (stage_bytes + if(thread_rows > 1, depth * level_bytes, 0))
+      # Three registers a cell and level, and room to work.
       registers: min(255, 12 * patch_rows * depth + 24 * patch_rows + 16)
       blocks: >-
         max(1, min(16, registers_per_sm // (128 * registers) * 4 // ceil_div(threads, 32),
@@ -174,7 +180,8 @@ variants:
             swap: [temp, next]
             steps:
               - &stream
-                launch: hotspot_stream<depth, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD, blocks, aligned, narrow>
+                launch: hotspot_stream<depth, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD, blocks,
+                  aligned, narrow>
                 source: stream.cu
                 args: [power, temp, next, nx, rows, row_stride, slices, slice_stride, tiles_x, tiles_across,
                        chunk, c0, cx, c_row, c_slice, s, ambient]
@@ -186,7 +193,8 @@ variants:
             swap: [temp, next]
             steps:
               - <<: *stream
-                launch: hotspot_stream<shallower, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD, blocks, aligned, narrow>
+                launch: hotspot_stream<shallower, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD, blocks,
+                  aligned, narrow>
 
   reference:
     description: float64, rounded once at the end
@@ -211,8 +219,9 @@ variants:
     device: cpu
     source: cpu.cpp
     params:
-      DEPTH: 8 # most steps a pass
-      CACHE: 512 * 1024 # bytes of cache that a thread's tile may fill
+      DEPTH: if(short <= 32, 12, 8) # most steps a pass
+      CACHE: 2**20 # bytes of cache that a thread's tile may fill
+    where: [DEPTH >= 1 and DEPTH <= 64]
     buffers:
       next: {type: float32, shape: [nz, ny, nx], role: scratch}
     let:
@@ -223,7 +232,8 @@ variants:
         swap: [temp, next]
         steps:
           - call: hotspot_pass
-            args: [power, temp, next, nx, ny, nz, c0, cx, cy, cz, s, ambient, (steps + pass) // passes, CACHE]
+            args: [power, temp, next, nx, ny, nz, c0, cx, cy, cz, s, ambient, (steps + pass) // passes, CACHE,
+                   cpu_threads]
 
   openmp:
     description: A plain parallel loop, one pass over memory a step
