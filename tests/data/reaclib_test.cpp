@@ -26,9 +26,10 @@ TEST_CASE("a REACLIB file that is cut anywhere within a set is refused with a li
   const std::string whole = text("4\n{0}4\n{0}", kSet);
   for (size_t size = whole.size() / 2 + 1; size < whole.size() - 1; ++size) {
     CAPTURE(size);
-    const std::string report = test::refusal_of(Format::kReaclib, whole.substr(0, size));
-    CHECK_CONTAINS(report, "cut short");
-    CHECK_CONTAINS(report, "data:");
+    const std::string cut = whole.substr(0, size);
+    const size_t last_line = split(cut.substr(0, size - 1), '\n').size();
+    CHECK_CONTAINS(test::refusal_of(Format::kReaclib, cut), "cut short");
+    CHECK_CONTAINS(test::refusal_of(Format::kReaclib, cut), text("data:{}:", last_line));
   }
   CHECK_CONTAINS(test::refusal_of(Format::kReaclib, "1.5\n2.5\n"), "data:1:1: error: expected a chapter");
 }

@@ -51,6 +51,7 @@ TEST_CASE("every spelling of a number") {
   check_refusals({{"1,000,000", "1_000_000"},
                   {"65,536", "1_000_000"},
                   {"max(n, 1,024)", "commas"},
+                  {"min(n, 65,536)", "commas"},
                   {"64MB", "Ki, Mi"},
                   {"4n", "multiply with *"},
                   {"1.2.3", "not a number"},
@@ -97,6 +98,7 @@ TEST_CASE("operators have Python's precedence and rounding") {
 
 TEST_CASE("functions") {
   check_values({{"min(3, 1, 2)", "1"},
+                {"max(64,128)", "128"},
                 {"max(3, 0.5)", "3.0"},
                 {"ceil_div(n, block.x)", "16"},
                 {"ceil_div(-7, 2)", "-3"},

@@ -115,13 +115,11 @@ void check_number_commas(const Node& flow_list) {
   for (size_t i = 1; i < flow_list.items.size(); ++i) {
     const Node& left = flow_list.items[i - 1];
     const Node& right = flow_list.items[i];
-    if (!is_digits(left) || !is_digits(right)) {
-      only_groups = false;
-    } else if (right.at.line != left.at.line) {
-      continue;
-    } else if (right.at.column != left.at.column + std::ssize(left.scalar) + 1) {
+    const bool numbers = is_digits(left) && is_digits(right);
+    if (numbers && right.at.line != left.at.line) continue;
+    if (numbers && right.at.column != left.at.column + std::ssize(left.scalar) + 1) {
       spaced = true;
-    } else if (left.scalar.size() > 3 || right.scalar.size() != 3) {
+    } else if (!numbers || left.scalar.size() > 3 || right.scalar.size() != 3) {
       only_groups = false;
     } else if (right.scalar[0] == '0') {
       throw InputError(left.at, "YAML splits this number at its commas", kCommaMend);

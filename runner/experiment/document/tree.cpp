@@ -3,8 +3,10 @@
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/node.h>  // or clang-tidy takes the next header's YAML::Node for a misplaced runner::Node
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <sstream>
@@ -144,10 +146,9 @@ class Builder : public YAML::EventHandler {
   }
 
   long long block_column() const {
-    for (auto parent = open_.rbegin(); parent != open_.rend(); ++parent) {
-      if (!parent->flow) return parent->node.at.column;
-    }
-    return 0;
+    const auto block =
+        std::find_if(open_.rbegin(), open_.rend(), [](const Open& open) { return !open.flow; });
+    return block == open_.rend() ? 0 : block->node.at.column;
   }
 
   void count(const Node& node, size_t depth, const Location& at) {

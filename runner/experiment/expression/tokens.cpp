@@ -164,10 +164,12 @@ Token leading_token(std::string_view rest) {
   return rest[0] == '\'' || rest[0] == '"' ? word_token(rest) : symbol_token(rest);
 }
 
-// Inside min() or max(), 1,000 would otherwise pass for two arguments.
-bool is_thousands_comma(std::string_view source, size_t i) {
-  return source[i] == ',' && is_digit(char_at(source, i - 1)) && char_at(source, i + 1) == '0' &&
-         leading_digits(source.substr(i + 1)) == 3;
+// min(n, 65,536) and max(1,024) would pass for calls with one more argument. Zeros or spacing give them away.
+bool is_thousands_comma(std::string_view source, size_t i, const Token& before) {
+  const size_t digits = before.spelling.size();
+  return source[i] == ',' && before.offset + digits == i && digits <= 3 &&
+         leading_digits(before.spelling) == digits && leading_digits(source.substr(i + 1)) == 3 &&
+         (source[i + 1] == '0' || contains(source, ", "));
 }
 
 }  // namespace
@@ -183,8 +185,9 @@ std::vector<Token> tokens_of(std::string_view source) {
         ++offset;
         continue;
       }
-      if (is_thousands_comma(source, offset)) {
-        throw Mistake{"a number cannot hold commas", "write 1_000_000 or 1000000"};
+      if (!tokens.empty() && is_thousands_comma(source, offset, tokens.back())) {
+        throw Mistake{"a number cannot hold commas",
+                      "write 1_000_000 or 1000000; put a space after a comma between arguments"};
       }
       tokens.push_back(leading_token(source.substr(offset)));
       tokens.back().offset = offset;
