@@ -32,10 +32,11 @@ test-gpu: build
 	$(call compile,build,test_gpu)
 	build/bin/test_gpu || [ $$? -eq 77 ]
 
+# The CUDA driver maps memory in the gap that AddressSanitizer would guard.
 test-sanitized: setup
 	$(call configure,build-sanitized,-DRUNNER_SANITIZE=ON)
 	$(call compile,build-sanitized,tests)
-	scripts/run-tests build-sanitized $(JOBS)
+	ASAN_OPTIONS=protect_shadow_gap=0:$$ASAN_OPTIONS scripts/run-tests build-sanitized $(JOBS)
 
 # clang-tidy cannot read g++'s precompiled headers, so it gets compile commands of its own.
 lint: setup
