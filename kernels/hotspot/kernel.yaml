@@ -148,7 +148,7 @@ variants:
       last_rows: min(patch_rows, rows - patch_rows * (thread_rows - 1))
       threads: lanes * thread_rows
       narrow: if(nx < width, 1, 0)
-      aligned: if(nx % 4 == 0 and nx >= width, 1, 0)
+      aligned: if(nx % 4 == 0, 1, 0)
       stream_bytes: threads * (stage_bytes + if(thread_rows > 1, depth * level_bytes, 0))
       # Three registers a cell and level, and room to work.
       registers: min(255, 12 * patch_rows * depth + 24 * patch_rows + 16)
@@ -219,7 +219,7 @@ variants:
     device: cpu
     source: cpu.cpp
     params:
-      DEPTH: if(short <= 32, 12, 8) # most steps a pass
+      DEPTH: if(short <= 32, 12, 6) # most steps a pass
       CACHE: 2**20 # bytes of cache that a thread's tile may fill
     where: [DEPTH >= 1 and DEPTH <= 64]
     buffers:
