@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <cstdint>
 
 namespace runner {
 
@@ -13,5 +15,17 @@ class Stopwatch {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
 };
+
+// The least step between two readings of the host's clock.
+inline double host_tick_ns() {
+  int64_t least = INT64_MAX;
+  for (int attempt = 0; attempt < 16; ++attempt) {
+    const Stopwatch watch;
+    int64_t step = 0;
+    while (step == 0) step = watch.nanoseconds();
+    least = std::min(least, step);
+  }
+  return static_cast<double>(least);
+}
 
 }  // namespace runner

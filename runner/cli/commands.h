@@ -5,6 +5,11 @@
 namespace runner::cli {
 
 // Those that execute or compile code.
+Command run_command();
+Command check_command();
+Command rerun_command();
+Command resume_command();
+Command profile_command();
 
 // Those that only use the database.
 Command list_command();

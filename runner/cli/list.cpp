@@ -5,8 +5,12 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "device/cpu/cpu_device.h"
+#include "experiment/registry.h"
 #include "report/terminal.h"
+#include "run/records.h"
 #include "store/store.h"
+#include "worker/bench.h"
 
 namespace runner::cli {
 namespace {
@@ -21,8 +25,29 @@ void list_runs(const fs::path& path) {
   print_runs(std::cout, listings);
 }
 
+void list_kernels() {
+  const Roots roots = live_roots();
+  std::vector<KernelListing> listings;
+  for (const std::string& name : registered_kernels(roots)) {
+    const Kernel kernel = load_kernel_file(find_kernel_file({.scalar = name}, {roots}), roots);
+    listings.push_back({name, kernel.description, names_of(kernel.sizes), names_of(kernel.variants)});
+  }
+  print_kernels(std::cout, listings);
+}
+
+void list_devices() {
+  std::unique_ptr<Child> worker;
+  std::vector<DeviceRecord> devices;
+  for (const DeviceFacts& gpu : discover_gpus(worker)) devices.push_back(record_of(gpu));
+  devices.push_back(record_of(cpu_facts()));
+  print_devices(std::cout, devices);
+}
+
 int list(const Arguments& arguments) {
-  list_runs(arguments.one("--db"));
+  const std::string& what = arguments.one("WHAT");
+  if (what == "kernels") list_kernels();
+  if (what == "runs") list_runs(arguments.one("--db"));
+  if (what == "devices") list_devices();
   return kDone;
 }
 
@@ -30,8 +55,8 @@ int list(const Arguments& arguments) {
 
 Command list_command() {
   return {"list",
-          "Lists the stored runs",
-          {{"WHAT", "What to list", Option::Kind::kRequired, "", {"runs"}}},
+          "Lists the built-in kernels, the stored runs or the devices",
+          {{"WHAT", "What to list", Option::Kind::kRequired, "", {"kernels", "runs", "devices"}}},
           list};
 }
 

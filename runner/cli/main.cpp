@@ -4,6 +4,8 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "worker/channel.h"
+#include "worker/worker.h"
 
 namespace runner::cli {
 namespace {
@@ -11,13 +13,24 @@ namespace {
 std::vector<Command> commands() {
   return {
       // Those that execute or compile code.
+      run_command(),
+      check_command(),
+      rerun_command(),
+      resume_command(),
+      profile_command(),
 
       // Those that only use the database.
-      list_command(), show_command(), query_command(), compare_command(), export_command(), merge_command(),
+      list_command(),
+      show_command(),
+      query_command(),
+      compare_command(),
+      export_command(),
+      merge_command(),
   };
 }
 
 int run(const std::vector<std::string>& words) {
+  if (words == std::vector<std::string>{kWorkerFlag}) serve();
   const int status = dispatch(commands(), words);
   if (!std::cout.flush()) throw system_failure("cannot write to standard output");
   return status;

@@ -26,7 +26,9 @@ void skip(const std::string& reason) {
 int main(int count, char** words) {
   constexpr int kAllSkipped = 77;  // CTest shows the executable as skipped
   ::setenv("RC_PARAMS", "seed=1 max_success=200", 0);
-  const int status = doctest::Context(count, words).run();
+  doctest::Context context(count, words);
+  context.setAsDefaultForAssertsOutOfTestCases();  // keeps the counts readable after the run
+  const int status = context.run();
   const bool ran_nothing = runner::test::skipped_tests() > 0 && doctest::detail::g_cs->numAsserts == 0;
   return status == 0 && ran_nothing ? kAllSkipped : status;
 }

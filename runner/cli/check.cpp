@@ -1,0 +1,28 @@
+#include "cli/commands.h"
+#include "cli/run_options.h"
+#include "run/conduct.h"
+
+namespace runner::cli {
+namespace {
+
+int run(const Arguments& arguments) {
+  int status = kDone;
+  for (const std::string& file : arguments.all("FILE")) {
+    Job job = fresh_job(arguments.one("--db"), file, arguments.all("--set"));
+    job.recipe.arch = "sm_90";
+    apply_run_options(arguments, job);
+    status = std::max(status, check(job));
+  }
+  return status;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {"check",
+          "Validates and compiles experiments and counts their cases, with no GPU",
+          {experiment_files_option(), set_option(), device_option(), arch_option()},
+          run};
+}
+
+}  // namespace runner::cli

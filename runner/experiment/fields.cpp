@@ -1,0 +1,132 @@
+#include "experiment/fields.h"
+
+#include <charconv>
+
+#include "experiment/keys.h"
+
+namespace runner {
+namespace {
+
+std::string subject(const Node& node) { return node.key.empty() ? "this" : text("'{}'", node.key); }
+
+}  // namespace
+
+void check_keys(const Node& node, const std::string& kind) {
+  static const auto keys = all_keys();
+  const std::vector<std::string>& known = keys.at(kind);
+  if (!node.is_map()) {
+    throw InputError(
+        node.at, text("{} must be a map", subject(node)),
+        text("write 'key: value' pairs, with a space after each colon; the keys are {}", join(known, ", ")));
+  }
+  for (const Node& entry : node.items) {
+    if (!has(known, entry.key)) {
+      throw InputError(entry.key_at, text("unknown {} key '{}'", kind, entry.key), suggest(entry.key, known));
+    }
+  }
+}
+
+const Node& required(const Node& map, const std::string& key, const std::string& example) {
+  if (const Node* found = map.find(key)) return *found;
+  throw InputError(map.key.empty() ? map.at : map.key_at, text("{} has no '{}'", subject(map), key),
+                   text("add one, such as '{}: {}'", key, example));
+}
+
+std::span<const Node> entries_of(const Node& map, const std::string& key) {
+  const Node* node = key.empty() ? &map : map.find(key);
+  if (node == nullptr) return {};
+  if (!node->is_map()) {
+    throw InputError(node->at, text("{} must be a map", subject(*node)), "write it as {name: value, ...}");
+  }
+  for (const Node& entry : node->items) {
+    if (!is_identifier(entry.key)) {
+      throw InputError(entry.key_at, text("'{}' cannot be a name", entry.key),
+                       "use letters, digits and underscores, and put a space after each colon");
+    }
+  }
+  return node->items;
+}
+
+std::span<const Node> items_of(const Node& node) {
+  if (!node.is_list()) return {&node, 1};
+  if (node.items.empty()) {
+    throw InputError(node.at, text("{} is an empty list", subject(node)),
+                     "give at least one value, or leave the key out");
+  }
+  return node.items;
+}
+
+const std::string& scalar_of(const Node& node) {
+  if (!node.is_scalar()) {
+    throw InputError(node.at,
+                     text("{} must be one value, not a {}", subject(node), node.is_list() ? "list" : "map"),
+                     "put quotes around text that has brackets, braces or ': ' in it");
+  }
+  return node.scalar;
+}
+
+std::string scalar_or(const Node& map, const std::string& key, const std::string& fallback) {
+  const Node* node = map.find(key);
+  return node != nullptr ? scalar_of(*node) : fallback;
+}
+
+Expression expression_of(const Node& node) { return Expression(scalar_of(node), node.at); }
+
+std::optional<Expression> optional_expression(const Node& map, const std::string& key) {
+  const Node* node = map.find(key);
+  return node != nullptr ? std::optional(expression_of(*node)) : std::nullopt;
+}
+
+std::vector<Expression> expressions_of(const Node* one_or_many) {
+  std::vector<Expression> expressions;
+  if (one_or_many == nullptr) return expressions;
+  for (const Node& item : items_of(*one_or_many)) expressions.push_back(expression_of(item));
+  return expressions;
+}
+
+bool flag_of(const Node& node) {
+  const std::vector<std::string> spellings = {"false", "true", "no", "yes", "off", "on"};
+  std::string word = scalar_of(node);
+  std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
+  return index_among(word, node.at, node.key, spellings) % 2 == 1;
+}
+
+double seconds_of(const Node& node) {
+  constexpr double kYear = 365 * 86400.0;
+  const std::map<std::string_view, double> units = {{"", 1},   {"ms", 1e-3}, {"s", 1},
+                                                    {"m", 60}, {"min", 60},  {"h", 3600}};
+  const std::string& typed = scalar_of(node);
+  double number = 0;
+  const char* end = std::from_chars(typed.data(), typed.data() + typed.size(), number).ptr;
+  const auto unit = units.find(trim(std::string_view(typed).substr(end - typed.data())));
+  if (unit == units.end() || !(number > 0) || number * unit->second > kYear) {
+    throw InputError(node.at, text("{} must be a time above zero and within a year", subject(node)),
+                     "write it as 500ms, 60s, 5min or 2h");
+  }
+  return number * unit->second;
+}
+
+int64_t integer_within(const Expression& expression, const Scope& scope, const std::string& what,
+                       int64_t least, int64_t most) {
+  const int64_t value = expression.integer(scope);
+  if (value < least || value > most) {
+    throw InputError(
+        expression.location(), text("{} is {}", what, value),
+        value < least ? text("it must be at least {}", least) : text("it must be at most {}", most));
+  }
+  return value;
+}
+
+size_t index_among(const std::string& word, const Location& at, const std::string& what,
+                   const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, word);
+  if (found == names.end()) throw InputError(at, text("unknown {} '{}'", what, word), suggest(word, names));
+  return found - names.begin();
+}
+
+Location shifted(Location at, size_t columns) {
+  at.column += static_cast<long long>(columns);
+  return at;
+}
+
+}  // namespace runner

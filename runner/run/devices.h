@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "device/facts.h"
+#include "worker/channel.h"
+
+namespace runner {
+
+// The GPUs that --device asks for: "auto", "all", "cpu", "cuda:1" or "cuda:0,cuda:2". None means the CPU.
+// `arch`, unless empty, holds them to an older architecture. `worker` is left running, with the driver
+// started.
+std::vector<DeviceFacts> choose_gpus(const std::string& devices, const std::string& arch,
+                                     std::unique_ptr<Child>& worker);
+
+}  // namespace runner

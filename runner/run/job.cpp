@@ -1,0 +1,79 @@
+#include "run/job.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "run/records.h"
+#include "store/store.h"
+
+namespace runner {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recipe, overrides, devices, arch, models, compilers)
+
+namespace {
+
+// The stored run with its experiment as it was then.
+Job unpack(Database& database, const RunRecord& run) {
+  Job job{.database = database.path(),
+          .unpacked = std::make_shared<TemporaryFolder>(cache_folder() / "scratch"),
+          .run = run};
+  try {
+    job.recipe = nlohmann::json::parse(run.recipe);
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError(text("the recipe of run {} is damaged: {}", run.id, error.what()));
+  }
+  const Roots roots{job.unpacked->path(), job.unpacked->path()};
+  unpack_archive(database, run.id, roots.user);
+  job.experiment = load_experiment(path_in(roots, run.experiment_file), job.recipe.overrides, roots);
+  return job;
+}
+
+Job replaying(Database& database, const RunRecord& old, std::vector<CaseRecord> cases) {
+  if (cases.empty())
+    throw InputError(text("run {} has no finished case to repeat", old.id),
+                     text("try `runner resume {}`", old.id));
+  Job job = unpack(database, old);
+  job.run = record_of(job.experiment);
+  job.run.rerun_of = old.id;
+  const bool on_cpu =
+      std::ranges::all_of(cases, [](const CaseRecord& record) { return record.device.label == "cpu"; });
+  job.recipe = {
+      .overrides = job.recipe.overrides, .devices = on_cpu ? "cpu" : "auto", .arch = job.recipe.arch};
+  job.replay = std::move(cases);
+  return job;
+}
+
+}  // namespace
+
+std::string json_of(const Recipe& recipe) { return nlohmann::json(recipe).dump(); }
+
+Job fresh_job(const fs::path& database, const fs::path& file, const std::vector<std::string>& overrides) {
+  Job job{.database = database,
+          .experiment = load_experiment(file, overrides, live_roots()),
+          .recipe = {overrides}};
+  std::ranges::copy(pinned_settings(job.experiment), std::back_inserter(job.recipe.overrides));
+  job.run = record_of(job.experiment);
+  return job;
+}
+
+Job rerun_job(const fs::path& database, const std::string& run) {
+  Database opened(database, Database::Mode::kRead);
+  const RunRecord old = find_run(opened, run);
+  return replaying(opened, old, read_cases(opened, old.id));
+}
+
+Job resume_job(const fs::path& database, const std::string& run) {
+  Database opened(database, Database::Mode::kRead);
+  Job job = unpack(opened, find_run(opened, run));
+  job.done = read_cases(opened, job.run.id);
+  if (job.run.rerun_of) job.replay = read_cases(opened, *job.run.rerun_of);
+  return job;
+}
+
+Job case_job(const fs::path& database, CaseId id) {
+  Database opened(database, Database::Mode::kRead);
+  const auto [run, record] = read_case(opened, id);
+  return replaying(opened, find_run(opened, std::to_string(run)), {record});
+}
+
+}  // namespace runner

@@ -1,0 +1,43 @@
+// What to run. A fresh run, a rerun and a resumed run differ only in how their Job is made.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiment/experiment.h"
+#include "store/records.h"
+
+namespace runner {
+
+// With the archived files, this is all that it takes to make a run again. It is stored as JSON.
+struct Recipe {
+  std::vector<std::string> overrides;          // --set, then every default that the run used
+  std::string devices = "auto";                // --device
+  std::string arch;                            // --arch, or empty
+  std::vector<std::string> models, compilers;  // that the run began with
+};
+
+std::string json_of(const Recipe& recipe);
+
+struct Job {
+  fs::path database;
+  std::shared_ptr<TemporaryFolder> unpacked;  // holds an archived experiment's files
+  Experiment experiment;
+  Recipe recipe;
+  RunRecord run;                                  // has an id where the run is stored already
+  std::optional<std::vector<CaseRecord>> replay;  // the cases to repeat, in place of the experiment's sweep
+  std::vector<CaseRecord> done;
+};
+
+Job fresh_job(const fs::path& database, const fs::path& file, const std::vector<std::string>& overrides);
+
+// `run` is a number, a tag or "last".
+Job rerun_job(const fs::path& database, const std::string& run);
+Job resume_job(const fs::path& database, const std::string& run);
+
+// A rerun of that one case.
+Job case_job(const fs::path& database, CaseId id);
+
+}  // namespace runner
