@@ -42,17 +42,21 @@ uint64_t Shuffle::scramble(uint64_t value) const {
   return left << half_bits_ | right;
 }
 
-std::optional<int64_t> Shuffle::draw(const SearchSpace& space, const std::unordered_set<int64_t>& taken,
-                                     int64_t& attempts) {
-  while (visited_ < size_ && attempts > 0) {
-    --attempts;
+std::vector<int64_t> Shuffle::draw(const SearchSpace& space, const std::unordered_set<int64_t>& taken,
+                                   size_t most, int64_t misses) {
+  std::vector<int64_t> points;
+  while (visited_ < size_ && points.size() < most && misses > 0) {
     // Following the permutation until it comes back below size_ gives a permutation of the smaller range.
     uint64_t value = scramble(visited_++);
     while (value >= size_) value = scramble(value);
     const auto index = static_cast<int64_t>(value);
-    if (!taken.contains(index) && space.allows(index)) return index;
+    if (!taken.contains(index) && space.allows(index)) {
+      points.push_back(index);
+    } else {
+      --misses;
+    }
   }
-  return std::nullopt;
+  return points;
 }
 
 }  // namespace runner

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <random>
 #include <unordered_set>
 #include <vector>
@@ -30,9 +29,10 @@ class Shuffle {
  public:
   Shuffle(const SearchSpace& space, uint64_t seed);
 
-  // The next allowed point that is not in `taken`. Each index that it looks at uses up one of `attempts`.
-  std::optional<int64_t> draw(const SearchSpace& space, const std::unordered_set<int64_t>& taken,
-                              int64_t& attempts);
+  // The next allowed points that are not in `taken`: `most` of them, unless it meets `misses` other
+  // points first, or the end.
+  std::vector<int64_t> draw(const SearchSpace& space, const std::unordered_set<int64_t>& taken, size_t most,
+                            int64_t misses);
 
  private:
   uint64_t scramble(uint64_t value) const;

@@ -8,16 +8,7 @@ class RandomSearch final : public Search {
  public:
   RandomSearch(SearchSpace space, uint64_t seed) : space_(std::move(space)), shuffle_(space_, seed) {}
 
-  std::vector<int64_t> next(size_t most) override {
-    std::vector<int64_t> points;
-    while (points.size() < most) {
-      int64_t attempts = kPatience;
-      const auto point = shuffle_.draw(space_, told_, attempts);
-      if (!point) break;
-      points.push_back(*point);
-    }
-    return points;
-  }
+  std::vector<int64_t> next(size_t most) override { return shuffle_.draw(space_, told_, most, kPatience); }
 
   void tell(int64_t index, std::optional<double> /*time*/) override { told_.insert(index); }
 

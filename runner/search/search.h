@@ -21,8 +21,8 @@ class Search {
  public:
   virtual ~Search() = default;
 
-  // Up to `most` allowed points that were neither given out nor told before. None: there are no more, or none
-  // was found within about a second's worth of attempts.
+  // Up to `most` allowed points that were neither given out nor told before. Fewer: there are no more, or
+  // about a second's worth of attempts found no more. Only an empty answer means that the search is over.
   virtual std::vector<int64_t> next(size_t most) = 0;
 
   // A point's time, or nothing where it failed. A resumed run tells points that `next` never gave out.
