@@ -30,3 +30,7 @@ add_executable(store_benchmark EXCLUDE_FROM_ALL benchmarks/store_benchmark.cpp)
 target_include_directories(store_benchmark PRIVATE .)
 target_link_libraries(store_benchmark PRIVATE core)
 add_dependencies(store_benchmark runner)
+
+add_executable(search_replay EXCLUDE_FROM_ALL benchmarks/search_replay.cpp)
+target_include_directories(search_replay PRIVATE .)
+target_link_libraries(search_replay PRIVATE core)
