@@ -46,13 +46,13 @@ struct Quad {
 
 // Moves a thread's cells between the grid and shared memory. Where rows are not ALIGNED to 16 bytes, a thread
 // moves every LANES-th cell of its row instead of its own four, so that accesses still coalesce. A NARROW
-// grid ends inside the tile, which has zeros beyond it.
+// grid ends inside the tile, and its row starts again beyond that: those cells have no weight, but must be
+// finite.
 template <int LANES, int THREADS, int ROWS, bool ALIGNED, bool NARROW>
 struct Mover {
   Index origin, row_stride;
-
+  int column[4];
   unsigned stored = 0;  // bit 4 * j + i: the tile stores cell i of the thread's row j
-  unsigned inside = 0;  // bit i: cell i of a row is in the grid
 
   __device__ Mover(Span span_x, Span span_rows, Index nx, Index stride) : row_stride(stride) {
     const Index x = span_x.start + 4 * (threadIdx.x % LANES);
@@ -60,7 +60,7 @@ struct Mover {
     origin = row * row_stride + x;
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      if (!NARROW || x + spread(i) < nx) inside |= 1U << i;
+      column[i] = NARROW ? int(x + spread(i)) % int(nx) - x : spread(i);
 #pragma unroll
       for (int j = 0; j < ROWS; ++j)
         if (span_x.stores(x + spread(i)) && span_rows.stores(row + j)) stored |= 1U << (4 * j + i);
@@ -69,25 +69,18 @@ struct Mover {
 
   __device__ static int spread(int i) { return ALIGNED ? i : i * LANES - 3 * int(threadIdx.x % LANES); }
 
-  template <typename Value>
-  __device__ void fetch_one(Value* to, const Value* from, int i) const {
-    if (inside >> i & 1)
-      start_copy(to, from);
-    else
-      *to = {};
-  }
-
   __device__ void fetch(const float* slice, float4* stage, int rows) const {
     const float* cells = slice + origin;
 #pragma unroll
     for (int j = 0; j < ROWS; ++j, cells += row_stride, stage += THREADS) {
       if (j >= rows) break;
       if constexpr (ALIGNED) {
-        fetch_one(stage, reinterpret_cast<const float4*>(cells), 0);
+        start_copy(stage, reinterpret_cast<const float4*>(cells + column[0]));
       } else {
 #pragma unroll
         for (int i = 0; i < 4; ++i)
-          fetch_one(reinterpret_cast<float*>(stage) + spread(i), cells + spread(0) + i * LANES, i);
+          start_copy(reinterpret_cast<float*>(stage) + spread(i),
+                     cells + (NARROW ? Index{column[i]} : spread(0) + Index{i * LANES}));
       }
     }
   }
