@@ -1,5 +1,6 @@
 #include "report/failures.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
