@@ -68,7 +68,7 @@ variants:
       DEPTH: if(best_rows <= 2, 8, 8 - best_rows) # most steps a pass
       WIDTH: if((short <= 20 or short > 64) and (nx <= 128 or wide_fits), 128, 64) # most cells of a tile along x
       AREA: 4096 # most cells of a tile
-      AHEAD: if(short <= 32 and cc >= 80, 2, 1) # slices in flight
+      AHEAD: if(short <= 32 and shared_per_sm >= 180 * 1024, 2, 1) # slices in flight
       CHUNKS: 0 # pieces of the streamed axis; 0 fills the device
     where:
       - THREADS >= 1 and ROWS >= 1 and ROWS <= 8 and DEPTH >= 1 and AHEAD >= 1
