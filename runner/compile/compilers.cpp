@@ -171,6 +171,7 @@ Artifact compile_with_program(const Unit& unit, const fs::path& scratch) {
   artifact.image = read_file(image);
   if (module) artifact.symbols = read_symbols(unit, read_file(scratch / "wrapper.ptx"), finished.output);
   for (const fs::path path : prerequisites_in(read_file(scratch / "rule"))) {
+    if (path == "steps") continue;  // the probes' name in messages
     const fs::path plain = fs::absolute(path).lexically_normal();
     const fs::path header = fs::exists(plain) ? plain : fs::canonical(path);
     if (path != wrapper) artifact.dependencies.emplace(header, hash_file(header));

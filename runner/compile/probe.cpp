@@ -30,7 +30,7 @@ template <class... runner_T> struct runner_described<runner_list<runner_T...>>
     : runner_bare<runner_list<runner_type<sizeof(runner_T), alignof(runner_T), __is_enum(runner_T), runner_T>...>> {};
 template <class> constexpr bool runner_is_array = false;
 template <class runner_T, unsigned long runner_N> constexpr bool runner_is_array<runner_T[runner_N]> = true;
-template <class runner_T> runner_T& runner_some();
+template <class runner_T> __host__ __device__ runner_T& runner_some();
 template <int, auto> __global__ void runner_entry() {}
 template <int, int, class> __global__ void runner_types() {}
 )";

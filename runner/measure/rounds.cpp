@@ -25,7 +25,7 @@ bool wants_more(const Standing& standing, const Field& field) {
   if (!field.finalists && field.leader_ns && standing.summary->interval->low > kHopeless * *field.leader_ns)
     return false;
   // A few rounds can agree by chance, so none settles before this many.
-  const int64_t enough = field.finalists ? 10 : 5;
+  const int64_t enough = field.finalists ? 10 : 6;
   return standing.rounds < enough || field.seconds < kFreeSeconds || !is_settled(*standing.summary, field);
 }
 
@@ -40,7 +40,7 @@ int64_t next_round_size(const Sampling& sampling, const Standing& standing, cons
 bool is_settled(const Summary& summary, const Field& field) {
   const double share = field.timer == Timer::kHost ? 0.02 : 0.01;
   return summary.interval &&
-         summary.interval->high - summary.median <= std::max(share * summary.median, 2 * field.tick_ns);
+         summary.interval->half_width() <= std::max(share * summary.median, 2 * field.tick_ns);
 }
 
 Timer common_timer(std::span<const Survey> surveys) {

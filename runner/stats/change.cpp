@@ -26,7 +26,7 @@ struct Variance {
 
 Variance variance_of(const Summary& summary) {
   const double freedom = std::max(summary.rounds - 1, 1);
-  const double error = (summary.interval->high - summary.median) / summary.median / reach(freedom, 0.05);
+  const double error = summary.interval->half_width() / summary.median / reach(freedom, 0.05);
   return {error * error, std::pow(error, 4) / freedom};
 }
 

@@ -1,5 +1,6 @@
 #include "stats/summary.h"
 
+#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
@@ -8,6 +9,8 @@
 
 namespace runner {
 namespace {
+
+constexpr double kConfidence = 0.95;
 
 double mean_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -19,7 +22,25 @@ double margin_of(const std::vector<double>& values) {
   const double mean = mean_of(values);
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
-  return quantile(boost::math::students_t(count - 1), 0.975) * std::sqrt(squares / (count - 1) / count);
+  return quantile(boost::math::students_t(count - 1), (1 + kConfidence) / 2) *
+         std::sqrt(squares / (count - 1) / count);
+}
+
+// The sign test's 95% interval, interpolated between two ranks after Hettmansperger and Sheather. It assumes
+// no distribution, and an outlier does not widen it. It takes six values.
+Interval rank_interval(std::vector<double> values) {
+  std::ranges::sort(values);
+  const auto count = static_cast<double>(values.size());
+  const boost::math::binomial heads(count, 0.5);
+  // Of the interval from the k-th least value to the k-th greatest.
+  const auto coverage = [&](size_t k) { return 1 - 2 * cdf(heads, static_cast<double>(k - 1)); };
+  size_t k = 1;
+  while (coverage(k + 1) >= kConfidence) ++k;
+  const double excess = (coverage(k) - kConfidence) / (coverage(k) - coverage(k + 1));
+  const auto rank = static_cast<double>(k);
+  const double inward = (count - rank) * excess / (rank + (count - 2 * rank) * excess);
+  return {std::lerp(values[k - 1], values[k], inward),
+          std::lerp(values[values.size() - k], values[values.size() - k - 1], inward)};
 }
 
 }  // namespace
@@ -56,8 +77,13 @@ std::optional<Summary> summarize(std::span<const Sample> samples, double tick_ns
   std::vector<double> medians;
   medians.reserve(rounds.size());
   for (auto& [round, members] : rounds) medians.push_back(median_of(std::move(members)));
-  const double margin = std::max(margin_of(medians), tick_ns / 2);
-  summary.interval = Interval{std::max(summary.median - margin, 0.0), summary.median + margin};
+  constexpr size_t kEnoughForRanks = 6;
+  const double margin = medians.size() < kEnoughForRanks ? margin_of(medians) : 0;
+  const Interval found = medians.size() < kEnoughForRanks
+                             ? Interval{summary.median - margin, summary.median + margin}
+                             : rank_interval(medians);
+  summary.interval = Interval{std::max(std::min(found.low, summary.median - tick_ns / 2), 0.0),
+                              std::max(found.high, summary.median + tick_ns / 2)};
   return summary;
 }
 

@@ -11,6 +11,8 @@ namespace runner {
 
 struct Interval {
   double low = 0, high = 0;
+
+  double half_width() const { return (high - low) / 2; }
 };
 
 // Times are in nanoseconds.
