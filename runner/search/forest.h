@@ -12,7 +12,7 @@ namespace runner {
 // One column for each feature. The first rows are the measured points; the rest are to be predicted.
 using Columns = std::vector<std::vector<float>>;
 
-inline constexpr size_t kTrees = 32;
+inline constexpr size_t kTrees = 16;
 using Votes = std::array<float, kTrees>;
 
 // Each tree's estimate of the merit of each row after the measured ones. Needs a column and a merit.

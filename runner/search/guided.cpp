@@ -24,8 +24,8 @@ constexpr float kCuriosity = 2;  // the worth of a standard deviation among the 
 constexpr int kNeighbourAttempts = 1000;
 constexpr size_t kPoolSize = 500;
 constexpr int64_t kPoolAttempts = 4000;
-constexpr size_t kFastestLearnt = 256;
-constexpr size_t kOthersLearnt = 256;
+constexpr size_t kFastestLearnt = 128;
+constexpr size_t kOthersLearnt = 128;
 
 constexpr double kFailure = std::numeric_limits<double>::infinity();
 

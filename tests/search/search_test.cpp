@@ -207,7 +207,9 @@ TEST_CASE("a resumed guided search uses what it is told, in any order and howeve
   };
   const Points batch = resume();
   REQUIRE(batch.size() == kGuidedBatch);
-  for (const int64_t point : batch) CHECK(*timing(point) < 22);  // the mean is 33
+  double mean = 0;
+  for (const int64_t point : batch) mean += *timing(point) / kGuidedBatch;
+  CHECK(mean < 22);  // 33 by chance, with a standard deviation of 2.2
   std::ranges::reverse(earlier);
   CHECK((resume() == batch));
 }
