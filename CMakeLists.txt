@@ -3,6 +3,7 @@ project(runner VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Runs, verifies and times CUDA kernels from YAML, into SQLite")
 
 option(RUNNER_TESTS "Build the tests" ON)
+option(RUNNER_UNITY "Compile each folder as one unit" ON)
 option(RUNNER_WERROR "Treat warnings as errors" OFF)
 option(RUNNER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

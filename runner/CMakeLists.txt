@@ -13,8 +13,14 @@ add_library(core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 add_dependencies(core embed)
 target_include_directories(core PUBLIC .)
 target_link_libraries(core PUBLIC libraries)
-target_precompile_headers(core PRIVATE <algorithm> <chrono> <filesystem> <fstream> <functional> <future> <map>
-  <memory> <optional> <random> <set> <span> <string> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp>)
+# Each folder compiles as one unit, which is several times quicker than parsing the same headers for every file.
+set_target_properties(core PROPERTIES UNITY_BUILD ${RUNNER_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
+  cmake_path(GET name PARENT_PATH folder)
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 
 add_executable(runner cli/main.cpp)
 target_link_libraries(runner PRIVATE core)

@@ -5,7 +5,7 @@
 namespace runner::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int check_files(const Arguments& arguments) {
   int status = kDone;
   for (const std::string& file : arguments.all("FILE")) {
     Job job = fresh_job(arguments.one("--db"), file, arguments.all("--set"));
@@ -22,7 +22,7 @@ Command check_command() {
   return {"check",
           "Validates and compiles experiments and counts their cases, with no GPU",
           {experiment_files_option(), set_option(), device_option(), arch_option()},
-          run};
+          check_files};
 }
 
 }  // namespace runner::cli

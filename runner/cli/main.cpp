@@ -32,7 +32,7 @@ std::vector<Command> commands() {
 int run(const std::vector<std::string>& words) {
   if (words == std::vector<std::string>{kWorkerFlag}) serve();
   const int status = dispatch(commands(), words);
-  if (!std::cout.flush()) throw system_failure("cannot write to standard output");
+  if (!std::cout.flush()) throw MachineError("cannot write to standard output");
   return status;
 }
 

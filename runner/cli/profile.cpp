@@ -5,7 +5,7 @@
 namespace runner::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int profile_case(const Arguments& arguments) {
   Job job = case_job(arguments.one("--db"), arguments.integer("CASE", 1, INT64_MAX));
   apply_run_options(arguments, job);
   return profile(job, arguments.all("TOOL"));
@@ -19,7 +19,7 @@ Command profile_command() {
           {{"CASE", "Its case_id", Option::Kind::kRequired},
            {"TOOL", "After --, the tool and its options", Option::Kind::kSome},
            device_option()},
-          run};
+          profile_case};
 }
 
 }  // namespace runner::cli

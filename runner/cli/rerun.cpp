@@ -5,7 +5,7 @@
 namespace runner::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int rerun(const Arguments& arguments) {
   Job job = rerun_job(arguments.one("--db"), arguments.one("RUN"));
   apply_run_options(arguments, job);
   return conduct(job);
@@ -20,7 +20,7 @@ Command rerun_command() {
            device_option(),
            arch_option(),
            tag_option()},
-          run};
+          rerun};
 }
 
 }  // namespace runner::cli

@@ -7,7 +7,7 @@
 namespace runner::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int resume(const Arguments& arguments) {
   Job job = resume_job(arguments.one("--db"), arguments.one("RUN"));
   if (job.run.status == RunStatus::kComplete) {
     log::info(text("run {} is complete; there is nothing to resume", job.run.id));
@@ -23,7 +23,7 @@ Command resume_command() {
   return {"resume",
           "Finishes an interrupted run from its archive",
           {{"RUN", "A number, a tag or last", Option::Kind::kRequired}, device_option()},
-          run};
+          resume};
 }
 
 }  // namespace runner::cli

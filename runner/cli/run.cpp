@@ -6,7 +6,7 @@
 namespace runner::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int run_files(const Arguments& arguments) {
   // All are loaded first, so that a mistake in the last does not show only after the others have run.
   std::vector<Job> jobs;
   for (const std::string& file : arguments.all("FILE")) {
@@ -27,7 +27,7 @@ Command run_command() {
   return {"run",
           "Runs experiments, checks every answer and stores every sample",
           {experiment_files_option(), set_option(), device_option(), arch_option(), tag_option()},
-          run};
+          run_files};
 }
 
 }  // namespace runner::cli

@@ -7,7 +7,7 @@
 namespace runner {
 namespace {
 
-using Names = std::set<std::string>;
+using Taken = std::set<std::string>;
 
 Scope fact_scope(const DeviceFacts& device) {
   return {{"sm_count", device.sm_count},
@@ -24,7 +24,7 @@ Scope fact_scope(const DeviceFacts& device) {
 }
 
 // Sizes, parameters, derived values, buffers and device facts share one set of names.
-void claim(const Node& map, std::initializer_list<const char*> keys, Names& taken) {
+void claim(const Node& map, std::initializer_list<const char*> keys, Taken& taken) {
   for (const char* key : keys) {
     for (const Node& entry : entries_of(map, key)) {
       if (!taken.insert(entry.key).second) {
@@ -35,7 +35,7 @@ void claim(const Node& map, std::initializer_list<const char*> keys, Names& take
   }
 }
 
-std::vector<Definition> load_definitions(const Node& map, const std::string& key, const Names& taken) {
+std::vector<Definition> load_definitions(const Node& map, const std::string& key, const Taken& taken) {
   std::vector<Definition> definitions;
   for (const Node& entry : entries_of(map, key)) {
     const auto is_word = [&](const Node& item) { return is_identifier(item.scalar); };
@@ -105,7 +105,7 @@ void load_launch_defaults(const Node& node, Variant& variant) {
   });
 }
 
-Variant load_variant(const Node& node, const Kernel& kernel, const Folder& folder, Names taken) {
+Variant load_variant(const Node& node, const Kernel& kernel, const Folder& folder, Taken taken) {
   check_keys(node, "variant");
   Variant variant{.name = node.key, .at = node.key_at};
   if (const Node* device = node.find("device"))
@@ -157,7 +157,7 @@ Kernel load_kernel(const Node& node, const Folder& folder, const std::string& de
                 .bytes = optional_expression(node, "bytes"),
                 .flops = optional_expression(node, "flops"),
                 .items = optional_expression(node, "items")};
-  Names taken;
+  Taken taken;
   for (const auto& [name, value] : fact_scope({})) taken.insert(name);
   claim(node, {"sizes", "let", "buffers"}, taken);
   kernel.sizes = load_definitions(node, "sizes", taken);

@@ -29,6 +29,7 @@ struct Plan {
   std::vector<BufferPlan> buffers;
   std::vector<Unit> units;
   StepLists lists;
+  bool needs_host_clock = false;
 };
 
 // How one output is judged.

@@ -174,7 +174,12 @@ PlannedCase plan_case(const Setting& setting, const SizePlan& size, const Case& 
                                  device_bytes, setting.device.memory_bytes);
   }
   plan.units = units.take();
-  planned.needs_host_clock = variant.device == DeviceKind::kCpu || needs_host_clock(plan);
+  plan.needs_host_clock = variant.device == DeviceKind::kCpu || needs_host_clock(plan);
+  for (const std::string& name : buffers_named(plan.lists.timed)) {
+    const Memory memory = named(plan.buffers, name)->memory;
+    planned.over_bus |=
+        variant.device == DeviceKind::kCuda && (memory == Memory::kPinned || memory == Memory::kPageable);
+  }
   return planned;
 }
 

@@ -16,7 +16,7 @@ struct PlannedCase {
   std::string identity;
   std::optional<std::string> beyond_device;  // the limit that it breaks, where that is plain before compiling
   double bytes = 0;                          // of all its buffers
-  bool needs_host_clock = false;
+  bool over_bus = false;                     // a GPU's timed steps use host memory
 };
 
 PlannedCase plan_case(const Setting& setting, const SizePlan& size, const Case& chosen);

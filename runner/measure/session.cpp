@@ -39,7 +39,9 @@ Admission Session::admit(int64_t id, const Program& program) {
   return with_trial(id, [&](Trial& trial) {
     const int64_t first_run_ns = trial.run_once();
     std::string hash = verify(device_, trial, checks_, expectations_);
-    return Admission{std::move(hash), device_.survey(trial.workload(), first_run_ns), trial.launch()};
+    const Survey survey = program.plan.needs_host_clock ? Survey{first_run_ns, Timer::kHost}
+                                                        : device_.survey(trial.workload(), first_run_ns);
+    return Admission{std::move(hash), survey, trial.launch()};
   });
 }
 

@@ -89,7 +89,7 @@ Table::Row row_of(const CaseRecord* record, const Ranking& ranking, std::set<std
   const auto bandwidth = rate_of(*record, record->bytes);
   const auto flops = rate_of(*record, record->flops);
   const auto items = rate_of(*record, record->items);
-  const double peak = record->device.peak_gb_per_s.value_or(0);
+  const double peak = record->over_bus ? 0 : record->device.peak_gb_per_s.value_or(0);
   const std::string flattered = bandwidth && record->cache_resident ? "*" : "";
   if (!flattered.empty())
     notes.insert("* the buffers nearly fit in the device's cache, which flatters bandwidth");

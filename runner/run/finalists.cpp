@@ -23,7 +23,7 @@ void measure_again(Lane& lane, Services& services, SizeAgenda& size,
 
   std::vector<Entrant> entrants;
   std::vector<CaseRecord*> measured;
-  Heat heat;
+  Heat heat{size.timer.value_or(Timer::kHost)};
   for (CaseRecord* record : finalists) {
     if (record->status != Status::kOk) continue;
     Entrant entrant = reenter(lane, *record);
@@ -36,7 +36,6 @@ void measure_again(Lane& lane, Services& services, SizeAgenda& size,
     entrants.push_back(std::move(entrant));
     measured.push_back(record);
   }
-  heat.timer = lane.timer_for(entrants, size.timer);
   lane.sample(entrants, heat);
 
   std::vector<CaseWrite> writes;

@@ -145,7 +145,9 @@ Entrant Lane::enter(const Case& chosen) {
       !shared_.checks.empty() && reference_identity_ && *reference_identity_ != entrant.planned.identity;
   record.verified = entrant.is_ok() && (by_files || by_reference);
   record.reference = by_files ? "expect" : shared_.checks.empty() ? std::nullopt : reference_name_;
-  record.cache_resident = entrant.planned.bytes < 2 * static_cast<double>(bench_.device().l2_bytes);
+  const double working_set = std::min(entrant.planned.bytes, shared_.bytes.value_or(entrant.planned.bytes));
+  record.over_bus = entrant.planned.over_bus;
+  record.cache_resident = !record.over_bus && working_set < 2 * static_cast<double>(bench_.device().l2_bytes);
   return entrant;
 }
 
@@ -175,7 +177,6 @@ void Lane::load(Entrant& entrant) {
                         sampling_.timeout + allowance_for(entrant.planned));
   });
   entrant.survey = admission.survey;
-  if (entrant.planned.needs_host_clock) entrant.survey.finest_timer = Timer::kHost;
   if (!shared_.checks.empty()) entrant.record.output_hash = admission.output_hash;
   if (admission.launch) note_launch(*admission.launch, entrant.record);
 }

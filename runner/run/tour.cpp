@@ -173,6 +173,7 @@ class Tour {
       if (group_.setting.experiment.sampling.energy) lane.measure_energy(entrant);
       writes.push_back({std::move(entrant.record), std::move(entrant.samples)});
     }
+    std::ranges::sort(writes, {}, [](const CaseWrite& write) { return write.record.ordinal; });
     services_.ledger.book("store", [&] { services_.journal.write(writes); });
     cases.erase(cases.begin(), cases.begin() + std::ssize(writes));
 

@@ -67,6 +67,7 @@ struct CaseRow {
     visit("settled", record.settled);
     visit("disturbed", record.disturbed);
     visit("cache_resident", record.cache_resident);
+    visit("over_bus", record.over_bus);
     visit("bytes", record.bytes);
     visit("flops", record.flops);
     visit("items", record.items);

@@ -37,7 +37,7 @@ RUNNER_WIRE(StepLists, setup, before, timed, after, teardown)
 RUNNER_WIRE(Generator, kind, seed, first, values, offset, scale)
 RUNNER_WIRE(DataFile, path, format)
 RUNNER_WIRE(BufferPlan, name, type, shape, count, role, memory, init, contents, common)
-RUNNER_WIRE(Plan, scope, buffers, units, lists)
+RUNNER_WIRE(Plan, scope, buffers, units, lists, needs_host_clock)
 RUNNER_WIRE(Program, plan, artifacts)
 RUNNER_WIRE(Check, buffer, expect, rel, abs, at)
 RUNNER_WIRE(DeviceFacts, kind, index, name, uuid, driver, cc, emulated, sm_count, max_threads_per_sm,
