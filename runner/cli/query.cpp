@@ -8,7 +8,7 @@
 namespace runner::cli {
 namespace {
 
-auto formats() {
+auto query_formats() {
   return std::map<std::string, decltype(&print_query_table)>{
       {"table", print_query_table}, {"csv", print_query_csv}, {"json", print_query_json}};
 }
@@ -17,7 +17,7 @@ int query(const Arguments& arguments) {
   Database database(arguments.one("--db"), Database::Mode::kInspect);
   const std::string& typed = arguments.one("SQL");
   const std::string sql = typed == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : typed;
-  formats().at(arguments.one("--format"))(std::cout, database, sql);
+  query_formats().at(arguments.one("--format"))(std::cout, database, sql);
   return kDone;
 }
 
@@ -27,7 +27,7 @@ Command query_command() {
   return {"query",
           "Runs read-only SQL on the results",
           {{"SQL", "One statement, or - to read it from standard input", Option::Kind::kRequired},
-           {"--format", "How to print the rows", Option::Kind::kValue, "table", keys_of(formats())}},
+           {"--format", "How to print the rows", Option::Kind::kValue, "table", keys_of(query_formats())}},
           query};
 }
 

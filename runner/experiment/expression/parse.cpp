@@ -8,7 +8,6 @@ namespace runner::expression {
 namespace {
 
 using Code = Instruction::Code;
-using Kind = Token::Kind;
 
 size_t index_in(std::vector<std::string>& known, std::string_view name) {
   const auto index = static_cast<size_t>(std::ranges::find(known, name) - known.begin());
@@ -31,7 +30,7 @@ class Parser {
 
   Program whole() && {
     expression(kOr);
-    if (next().kind != Kind::kEnd) throw leftover();
+    if (next().kind != Token::Kind::kEnd) throw leftover();
     return std::move(program_);
   }
 
@@ -75,7 +74,7 @@ class Parser {
 
   void close(const Token& opener) {
     if (accept(")")) return;
-    if (next().kind == Kind::kEnd) throw Mistake{"this ( is not closed", "add a )", opener.offset};
+    if (next().kind == Token::Kind::kEnd) throw Mistake{"this ( is not closed", "add a )", opener.offset};
     throw leftover();
   }
 
@@ -138,14 +137,14 @@ class Parser {
 
   void atom() {
     const Token& token = take();
-    if (token.kind == Kind::kNumber) {
+    if (token.kind == Token::Kind::kNumber) {
       emit({.code = Code::kNumber, .offset = token.offset, .number = token.number});
-    } else if (token.kind == Kind::kWord) {
+    } else if (token.kind == Token::Kind::kWord) {
       emit({Code::kWord, token.offset,
             index_in(program_.words, token.spelling.substr(1, token.spelling.size() - 2))});
-    } else if (token.kind != Kind::kName) {
-      throw Mistake{token.kind == Kind::kEnd ? "a value is missing at the end"
-                                             : text("a value is missing before '{}'", token.spelling),
+    } else if (token.kind != Token::Kind::kName) {
+      throw Mistake{token.kind == Token::Kind::kEnd ? "a value is missing at the end"
+                                                    : text("a value is missing before '{}'", token.spelling),
                     "", token.offset};
     } else if (next().spelling == "(") {
       call(token);
@@ -167,7 +166,7 @@ class Parser {
   }
 
   void buffer_fact(const Token& name) {
-    if (next().kind != Kind::kName)
+    if (next().kind != Token::Kind::kName)
       throw Mistake{text("{} takes a buffer's name", name.spelling), "", next().offset};
     emit(
         {Code::kName, name.offset, index_in(program_.names, text("{}({})", name.spelling, take().spelling))});

@@ -14,8 +14,6 @@
 namespace runner::expression {
 namespace {
 
-using Kind = Token::Kind;
-
 bool is_logical(std::string_view name) { return name == "and" || name == "or" || name == "not"; }
 
 std::optional<int64_t> truth_named(std::string_view name) {
@@ -105,10 +103,11 @@ Token number_token(std::string_view rest) {
   const std::string_view unit_name = leading_name(rest.substr(unit_start));
   if (!numeral.digits.empty()) {
     if (const std::optional<int64_t> unit = unit_named(unit_name)) {
-      return {Kind::kNumber, rest.substr(0, unit_start + unit_name.size()), 0, value_of(numeral, *unit)};
+      return {Token::Kind::kNumber, rest.substr(0, unit_start + unit_name.size()), 0,
+              value_of(numeral, *unit)};
     }
     if (suffix.empty() || (numeral.real && (suffix == "f" || suffix == "F"))) {
-      return {Kind::kNumber, spelling, 0, value_of(numeral, 1)};
+      return {Token::Kind::kNumber, spelling, 0, value_of(numeral, 1)};
     }
   }
   throw Mistake{
@@ -119,16 +118,16 @@ Token number_token(std::string_view rest) {
 Token name_token(std::string_view rest) {
   const std::string_view name = leading_name(rest);
   if (const std::optional<int64_t> value = truth_named(name)) {
-    return {Kind::kNumber, name, 0, integer_operand(*value)};
+    return {Token::Kind::kNumber, name, 0, integer_operand(*value)};
   }
-  return {is_logical(name) ? Kind::kSymbol : Kind::kName, name};
+  return {is_logical(name) ? Token::Kind::kSymbol : Token::Kind::kName, name};
 }
 
 Token word_token(std::string_view rest) {
   const size_t close = rest.find(rest[0], 1);
   if (close == std::string_view::npos)
     throw Mistake{"this quote is not closed", text("end the word with {}", rest[0])};
-  return {Kind::kWord, rest.substr(0, close + 1)};
+  return {Token::Kind::kWord, rest.substr(0, close + 1)};
 }
 
 Mistake stray_character(std::string_view rest) {
@@ -155,7 +154,7 @@ Token symbol_token(std::string_view rest) {
     if (rest.starts_with(candidate.name)) size = std::max(size, candidate.name.size());
   }
   if (size == 0) throw stray_character(rest);
-  return {Kind::kSymbol, rest.substr(0, size)};
+  return {Token::Kind::kSymbol, rest.substr(0, size)};
 }
 
 Token leading_token(std::string_view rest) {
@@ -197,7 +196,7 @@ std::vector<Token> tokens_of(std::string_view source) {
     mistake.offset = offset;
     throw;
   }
-  tokens.push_back({Kind::kEnd, "", source.size()});
+  tokens.push_back({Token::Kind::kEnd, "", source.size()});
   return tokens;
 }
 
