@@ -7,6 +7,7 @@ namespace runner::cli {
 // Those that execute or compile code.
 Command run_command();
 Command check_command();
+Command init_command();
 Command rerun_command();
 Command resume_command();
 Command profile_command();

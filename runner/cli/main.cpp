@@ -15,6 +15,7 @@ std::vector<Command> commands() {
       // Those that execute or compile code.
       run_command(),
       check_command(),
+      init_command(),
       rerun_command(),
       resume_command(),
       profile_command(),
