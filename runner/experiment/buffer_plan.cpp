@@ -89,6 +89,11 @@ Generator plan_generator(const GeneratorSpec& spec, const BufferSpec& buffer, co
   }
   const Expression& first = spec.arguments.front();
   const Expression& last = spec.arguments.back();
+  if (spec.kind == Kind::kConstant && has(first.names(), first.source()) && !names.knows(first.source())) {
+    throw InputError(
+        first.location(), text("'{}' is no way to fill a buffer", first.source()),
+        "write a number, iota, {uniform: [a, b]}, {normal: [mean, sd]} or {file: PATH, format: F}");
+  }
   names.for_reading(first);
   const Scope& scope = names.for_reading(last);
   generator.first = element_of(first, scope, plan.type);

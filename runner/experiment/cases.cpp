@@ -40,13 +40,21 @@ CaseGrid::CaseGrid(const Setting& setting, const Scope& sizes, const Selection& 
   };
   // Sweeps see the sizes, and none of the variant's own names.
   const ScopeFor scope = [&](const Expression& expression) -> const Scope& {
+    for (const std::string& name : expression.names()) {
+      if (named(variant_.params, name) == nullptr && !name.starts_with("block.")) continue;
+      if (names_.knows(name)) continue;
+      throw InputError(expression.location(), text("a sweep cannot depend on '{}'", name),
+                       "sweep both, and tie them together with 'where'");
+    }
     return names_.for_reading(expression);
   };
   for (const Node& sweep : selection.params) {
     const Definition& param = *named(variant_.params, sweep.key);
     std::vector<Value>& values = params_.emplace_back(sweep.key, std::vector<Value>()).second;
-    for (const Node& value : expand_sweep(sweep, scope))
-      values.push_back(names_.evaluate(setting_of(value, param)));
+    for (const Node& value : expand_sweep(sweep, scope)) {
+      const Expression setting = setting_of(value, param);
+      values.push_back(setting.evaluate(scope(setting)));
+    }
     grow(values.size(), sweep);
   }
   if (selection.block) {

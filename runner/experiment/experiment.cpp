@@ -58,9 +58,20 @@ void load_sizes(const Node& node, Experiment& experiment) {
     experiment.size_maps.push_back({.kind = Node::Kind::kMap});
     return;
   }
+  const std::vector<std::string> known = names_of(experiment.kernel.sizes);
   for (const Node& map : items_of(*sizes)) {
-    for (const Node& size : entries_of(map, ""))
-      index_among(size.key, size.key_at, "size", names_of(experiment.kernel.sizes));
+    if (!map.is_map()) {
+      throw InputError(map.at, "'sizes' must say which size this is for",
+                       text("write 'sizes: {{{}: [1000, 2000]}}'", known.empty() ? "n" : known[0]));
+    }
+    for (const Node& size : entries_of(map, "")) {
+      for (const Variant& variant : experiment.kernel.variants) {
+        if (named(variant.params, size.key) != nullptr)
+          throw InputError(size.key_at, text("'{}' is a parameter, not a size", size.key),
+                           "move it to 'params'");
+      }
+      index_among(size.key, size.key_at, "size", known);
+    }
     experiment.size_maps.push_back(map);
   }
 }
@@ -81,13 +92,25 @@ void load_outputs(const Node& node, const Folder& folder, Experiment& experiment
   for (const BufferSpec& buffer : experiment.kernel.buffers) {
     if (is_output(buffer.role)) outputs.push_back(buffer.name);
   }
+  const auto require_output = [&](const Node& entry) {
+    if (!has(outputs, entry.key) && named(experiment.kernel.buffers, entry.key) != nullptr) {
+      throw InputError(entry.key_at, text("'{}' is not an output", entry.key),
+                       "give it 'role: out' or 'role: inout' in the kernel");
+    }
+    index_among(entry.key, entry.key_at, "output", outputs);
+  };
   for (const Node& expect : entries_of(node, "expect")) {
-    index_among(expect.key, expect.key_at, "output", outputs);
+    require_output(expect);
     named(experiment.kernel.buffers, expect.key)->expect = load_file(expect, folder);
   }
   for (const Node& save : entries_of(node, "save")) {
-    index_among(save.key, save.key_at, "output", outputs);
+    require_output(save);
     const Node& path = path_node_of(save);
+    const std::string ending = fs::path(scalar_of(path)).extension();
+    if (!format_of(save) && has(split(".npz .h5 .hdf5 .mat .pt .json .png", ' '), ending)) {
+      throw InputError(path.at, text("{} files cannot be written", ending),
+                       "end the name in .npy, .txt or .bin");
+    }
     const Format format = format_of(save).value_or(Format::kRaw);
     if (format == Format::kReaclib)
       throw InputError(save.at, "reaclib files can only be read", "save as npy or text");
@@ -139,6 +162,8 @@ Experiment load_experiment(const fs::path& file, const std::vector<std::string>&
   }
   check_keys(node, "experiment");
   experiment.name = scalar_or(node, "name", file.stem());
+  if (experiment.name.empty())
+    throw InputError(node.at, "the experiment's 'name' is empty", "give it one, or leave the key out");
   experiment.description = scalar_or(node, "description", "");
 
   roots.named_files->insert(experiment.file);

@@ -2,12 +2,42 @@
 
 #include <charconv>
 
+#include "data/types.h"
 #include "experiment/keys.h"
 
 namespace runner {
 namespace {
 
 std::string subject(const Node& node) { return node.key.empty() ? "this" : text("'{}'", node.key); }
+
+// Where a key belongs that is known, but not in a map of this kind.
+std::optional<std::string> home_of(const std::string& key, const std::string& kind,
+                                   const std::map<std::string, std::vector<std::string>>& keys) {
+  struct Move {
+    const char *from, *to, *words;
+  };
+  constexpr std::array<Move, 8> kMoves = {{{"experiment", "launch", "under 'launch'"},
+                                           {"experiment", "search", "under 'search'"},
+                                           {"experiment", "kernel", "in the kernel"},
+                                           {"experiment", "variant", "in one of the kernel's variants"},
+                                           {"kernel", "variant", "in one of the kernel's variants"},
+                                           {"kernel", "experiment", "in the experiment, outside 'kernel'"},
+                                           {"variant", "launch step", "in one of the variant's 'steps'"},
+                                           {"variant", "kernel", "in the kernel, outside 'variants'"}}};
+  for (const Move& move : kMoves) {
+    if (kind == move.from && has(keys.at(move.to), key)) return text("it belongs {}", move.words);
+  }
+  return std::nullopt;
+}
+
+// The nearest spelling would mislead here: float16 for float.
+std::optional<std::string> type_for(const std::string& word) {
+  for (const std::string& name : type_names()) {
+    if (word == cxx_name_of(*type_named(name)) || word == name + "_t") return name;
+  }
+  if (word == "half") return "float16";
+  return word == "unsigned" ? std::optional("uint32") : std::nullopt;
+}
 
 }  // namespace
 
@@ -21,7 +51,8 @@ void check_keys(const Node& node, const std::string& kind) {
   }
   for (const Node& entry : node.items) {
     if (!has(known, entry.key)) {
-      throw InputError(entry.key_at, text("unknown {} key '{}'", kind, entry.key), suggest(entry.key, known));
+      throw InputError(entry.key_at, text("unknown {} key '{}'", kind, entry.key),
+                       home_of(entry.key, kind, keys).value_or(suggest(entry.key, known)));
     }
   }
 }
@@ -58,9 +89,9 @@ std::span<const Node> items_of(const Node& node) {
 
 const std::string& scalar_of(const Node& node) {
   if (!node.is_scalar()) {
-    throw InputError(node.at,
-                     text("{} must be one value, not a {}", subject(node), node.is_list() ? "list" : "map"),
-                     "put quotes around text that has brackets, braces or ': ' in it");
+    throw InputError(
+        node.at, text("{} must be one value, not a {}", subject(node), node.is_list() ? "list" : "map"),
+        "it cannot be swept here; if it is text with brackets, braces or ': ' in it, put quotes around it");
   }
   return node.scalar;
 }
@@ -120,8 +151,10 @@ int64_t integer_within(const Expression& expression, const Scope& scope, const s
 size_t index_among(const std::string& word, const Location& at, const std::string& what,
                    const std::vector<std::string>& names) {
   const auto found = std::ranges::find(names, word);
-  if (found == names.end()) throw InputError(at, text("unknown {} '{}'", what, word), suggest(word, names));
-  return found - names.begin();
+  if (found != names.end()) return found - names.begin();
+  const auto type = type_for(word);
+  throw InputError(at, text("unknown {} '{}'", what, word),
+                   type && has(names, *type) ? text("write '{}'", *type) : suggest(word, names));
 }
 
 Location shifted(Location at, size_t columns) {

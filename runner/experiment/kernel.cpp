@@ -105,6 +105,27 @@ void load_launch_defaults(const Node& node, Variant& variant) {
   });
 }
 
+// An argument that names no buffer has been read as a number, and would be refused later as an unknown one.
+void check_argument_names(const StepLists& lists, Taken known) {
+  known.insert("seed");
+  const auto check = [&](const std::vector<Argument>& arguments) {
+    for (const Argument& argument : arguments) {
+      const auto* scalar = std::get_if<Expression>(&argument.value);
+      if (scalar != nullptr && is_identifier(scalar->source()) && !scalar->names().empty() &&
+          !known.contains(scalar->source()))
+        index_among(scalar->source(), argument.at, "name", {known.begin(), known.end()});
+    }
+  };
+  for (const Steps* steps : {&lists.setup, &lists.before, &lists.timed, &lists.after, &lists.teardown}) {
+    for_each_step(*steps, [&](const Step& step) {
+      if (const auto* loop = std::get_if<RepeatStep>(&step.action); loop != nullptr && !loop->index.empty())
+        known.insert(loop->index);
+      if (const auto* launch = std::get_if<LaunchStep>(&step.action)) check(launch->arguments);
+      if (const auto* call = std::get_if<CallStep>(&step.action)) check(call->arguments);
+    });
+  }
+}
+
 Variant load_variant(const Node& node, const Kernel& kernel, const Folder& folder, Taken taken) {
   check_keys(node, "variant");
   Variant variant{.name = node.key, .at = node.key_at};
@@ -144,6 +165,7 @@ Variant load_variant(const Node& node, const Kernel& kernel, const Folder& folde
   }
   variant.conditions = expressions_of(node.find("where"));
   variant.lists = load_step_lists(node, context);
+  check_argument_names(variant.lists, taken);
   load_launch_defaults(node, variant);
   return variant;
 }

@@ -27,8 +27,10 @@ const Scope& Names::for_reading(const Expression& expression) {
     if (!scope_.contains(name)) {
       std::vector<std::string> known = keys_of(definitions_);
       for (const auto& [other, value] : scope_) {
-        if (!definitions_.contains(other)) known.push_back(other);
+        if (!definitions_.contains(other) && value != Value(other)) known.push_back(other);
       }
+      std::erase_if(known,
+                    [&](const std::string& other) { return contains(other, "(") != contains(name, "("); });
       Location at = expression.location();
       if (const size_t offset = expression.source().find(name); offset != std::string::npos) {
         at.column += static_cast<long long>(offset);

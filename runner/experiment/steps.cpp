@@ -59,7 +59,11 @@ Target target_of(const Node& name, const Node& step, const StepContext& context)
   if (own == nullptr && context.source.empty()) {
     throw InputError(name.at, text("no source is given for '{}'", scalar_of(name)), "add 'source: FILE'");
   }
-  if (scalar_of(name).find_first_of(";{}#\"\n") != std::string::npos || trim(name.scalar).empty()) {
+  if (contains(scalar_of(name), "<<<") || trim(name.scalar).ends_with(')')) {
+    throw InputError(name.at, text("'{}' is more than a name", name.scalar),
+                     "give the arguments under 'args', and the shape under 'block' and 'grid' or 'cover'");
+  }
+  if (name.scalar.find_first_of(";{}#\"\n") != std::string::npos || trim(name.scalar).empty()) {
     throw InputError(name.at, text("'{}' is not a C++ name", name.scalar),
                      "write it as add, ns::add or add<float, 4>");
   }

@@ -19,6 +19,14 @@ bool is_whole(const Value& value) {
   return real == nullptr || (*real == std::floor(*real) && std::abs(*real) <= 0x1p53);
 }
 
+// To the place of the 15th digit of `scale`.
+double rounded(double value, double scale) {
+  if (value == 0 || !std::isfinite(value) || !std::isfinite(scale)) return value;
+  const auto place = [](double number) { return static_cast<int>(std::floor(std::log10(std::abs(number)))); };
+  const int digits = 15 - (place(scale) - place(value));
+  return digits < 1 ? 0 : std::strtod(text("{:.{}g}", value, digits).c_str(), nullptr);
+}
+
 void expand_range(const Node& range, const ScopeFor& scope_for, std::vector<Node>& values) {
   check_keys(range, "range");
   const Expression from = expression_of(required(range, "from", "32"));
@@ -53,11 +61,12 @@ void expand_range(const Node& range, const ScopeFor& scope_for, std::vector<Node
     }
     return;
   }
-  // Rounded to 15 digits, so that steps of 0.1 give 0.3 and reach 1.
+  // Rounded to 15 digits, so that steps of 0.1 give 0.3 and reach 1. A sum's digits are those of its larger
+  // term, or -0.3 + 3 * 0.1 would miss 0.
   for (double k = 0;; ++k) {
     const double exact =
         times ? from.real(scope) * std::pow(stride.real(scope), k) : from.real(scope) + k * direction;
-    const double value = std::strtod(text("{:.15g}", exact).c_str(), nullptr);
+    const double value = rounded(exact, times ? exact : std::max(std::abs(exact), std::abs(k * direction)));
     if ((value - to.real(scope)) * direction > 0) break;
     add(value);
   }
@@ -76,6 +85,16 @@ std::vector<Expression> literal_axes(const Node& node) {
     axes.emplace_back(part, node.at);
   }
   return axes;
+}
+
+// In a kernel [16, 16] is one shape. In a sweep it would be the same block of 16 threads twice.
+void refuse_square_as_list(const Node& sweep) {
+  if (sweep.key != "block" || !sweep.is_list() || sweep.items.size() != 2) return;
+  const std::string& side = sweep.items[0].scalar;
+  if (side == sweep.items[1].scalar && has(split("2 4 8 16 32", ' '), side)) {
+    throw InputError(sweep.at, text("this sweeps a block of {} threads twice", side),
+                     text("for one block with two axes, write {0}x{0}", side));
+  }
 }
 
 void expand_product(const Node& map, const ScopeFor& scope, std::vector<LaunchShape>& shapes) {
@@ -120,6 +139,11 @@ LaunchShape grid_of(const Node& node) {
   }
   if (node.scalar == "auto") return {LaunchShape::Kind::kAuto, {}};
   if (node.scalar == "resident") return {LaunchShape::Kind::kResident, {}};
+  const auto is_shape = [](const Node& item) { return literal_axes(item).size() > 1; };
+  if (std::ranges::any_of(node.items, is_shape)) {
+    throw InputError(node.at, "this must be one shape, not a list of them",
+                     "sweep shapes under the experiment's 'launch'");
+  }
   shape.axes = literal_axes(node);
   if (shape.axes.empty()) shape.axes = expressions_of(&node);
   if (shape.axes.size() > 3)
@@ -137,6 +161,7 @@ LaunchShape block_of(const Node& node) {
 
 std::vector<LaunchShape> expand_shapes(const Node& sweep, const ScopeFor& scope,
                                        LaunchShape (*shape_of)(const Node&)) {
+  refuse_square_as_list(sweep);
   std::vector<LaunchShape> shapes;
   for (const Node& item : items_of(sweep)) {
     if (is_range(item)) {
