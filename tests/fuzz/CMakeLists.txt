@@ -24,3 +24,10 @@ foreach(name expression document formats)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE parsers)
 endforeach()
+
+file(GLOB loader CONFIGURE_DEPENDS ${root}/experiment/*.cpp)
+list(REMOVE_ITEM loader ${sources})
+find_library(xxhash_ARCHIVE NAMES libxxhash.a xxhash REQUIRED)
+add_executable(fuzz_experiment experiment.cpp ${loader} ${root}/base/hash.cpp ${root}/base/process.cpp
+               ${root}/device/facts.cpp)
+target_link_libraries(fuzz_experiment PRIVATE parsers ${xxhash_ARCHIVE})
