@@ -6,4 +6,3 @@ sizes:
 variants: [baseline]
 launch:
   block: {from: 32, to: 1024, step: 32}
-repetitions: 100  # as nvbench's sample-count rule takes

@@ -9,7 +9,7 @@ buffers:
     type: float32
     shape: [nsets, 8]
     memory: memory
-    init: {call: make_coefficients, source: coefficients.cpp, args: [nsets, coeff]}
+    init: {call: make_coefficients, source: coefficients.cpp, args: [nsets, coeff, seed]}
   temp: {type: float32, count: ncells, memory: memory, init: {uniform: [1e7, 1e10]}}  # kelvin
   log_rate: {type: float32, shape: [nsets, ncells], memory: memory, role: out}
 bytes: 4 * (nsets * ncells + 8 * nsets + ncells)

@@ -64,6 +64,10 @@ struct Conditions {
   bool shared = false;   // with another process
 };
 
+// Gives the samples' times in nanoseconds, once. Reading a GPU's trace costs more than a short sample does,
+// so it pays to take many cases' samples before asking for any.
+using Times = std::function<std::vector<int64_t>()>;
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -79,7 +83,7 @@ class Device {
 
   // Finds out how to time a workload whose first run took `first_run_ns` by the host's clock.
   virtual Survey survey(Workload& workload, int64_t first_run_ns) = 0;
-  virtual std::vector<int64_t> time(Workload& workload, Timer timer, Cache cache, int64_t samples) = 0;
+  virtual Times time(Workload& workload, Timer timer, Cache cache, int64_t samples) = 0;
   virtual bool has_timer(Timer timer) = 0;
   virtual double tick_ns(Timer timer) = 0;
 

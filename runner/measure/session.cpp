@@ -45,14 +45,21 @@ Admission Session::admit(int64_t id, const Program& program) {
   });
 }
 
-Round Session::sample(const RoundOrder& order) {
-  return with_trial(order.id, [&](Trial& trial) {
+void Session::sample(const RoundOrder& order) {
+  with_trial(order.id, [&](Trial& trial) {
     const Timer timer = order.or_events && !device_.has_timer(order.timer) ? Timer::kEvents : order.timer;
-    Round round{device_.time(trial.workload(), timer, order.cache, order.samples), timer,
-                device_.tick_ns(timer), device_.conditions()};
+    Times times = device_.time(trial.workload(), timer, order.cache, order.samples);
+    const Round round{{}, timer, device_.tick_ns(timer), device_.conditions()};
     verify(device_, trial, checks_, expectations_);
-    return round;
+    uncollected_.emplace_back(round, std::move(times));
   });
+}
+
+std::vector<Round> Session::collect() {
+  std::vector<Round> rounds;
+  for (auto& [round, times] : std::exchange(uncollected_, {}))
+    rounds.emplace_back(std::move(round)).times_ns = times();
+  return rounds;
 }
 
 std::optional<double> Session::energy(int64_t id, int64_t sample_ns) {

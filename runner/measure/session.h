@@ -39,8 +39,10 @@ class Session {
 
   // Loads a case, runs it once and checks the answer.
   Admission admit(int64_t id, const Program& program);
-  // Times some samples and checks the last one's answer.
-  Round sample(const RoundOrder& order);
+  // Takes some samples and checks the last one's answer.
+  void sample(const RoundOrder& order);
+  // One round for each `sample` that has succeeded since the last call.
+  std::vector<Round> collect();
   std::optional<double> energy(int64_t id, int64_t sample_ns);
   void save(int64_t id, const std::string& buffer, const DataFile& file);
   void release(int64_t id);
@@ -54,6 +56,7 @@ class Session {
   BufferPool pool_;
   std::vector<Expectation> expectations_;
   std::map<int64_t, std::unique_ptr<Trial>> trials_;
+  std::vector<std::pair<Round, Times>> uncollected_;
 };
 
 }  // namespace runner

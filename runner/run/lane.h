@@ -72,10 +72,18 @@ class Lane {
   std::vector<std::pair<int64_t, CaseError>> release_all(const std::set<int64_t>& kept = {});
 
  private:
+  // One case's next round.
+  struct Turn {
+    Entrant* entrant = nullptr;
+    RoundOrder order;
+    int64_t warmups = 0;
+  };
+
   void open_with(const std::optional<Case>& reference);
   void advance(Entrant& entrant, double share);
   void load(Entrant& entrant);
-  void sample_round(Entrant& entrant, int64_t samples, const Heat& heat, Field& field);
+  void take_turns(std::span<const Turn> turns, const Heat& heat, Field& field);
+  void note_round(const Turn& turn, const Round& round, const Heat& heat);
   void attempt(Entrant& entrant, const std::function<void()>& work);
 
   Services& services_;

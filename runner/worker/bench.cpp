@@ -110,8 +110,14 @@ void Bench::release(int64_t id, double seconds) {
 }
 
 Answer Bench::exchange(int64_t id, const Request& request, double seconds) {
+  post(request);
+  return await(id, seconds);
+}
+
+void Bench::post(const Request& request) { worker_->send(encode_request(request)); }
+
+Answer Bench::await(int64_t id, double seconds) {
   try {
-    worker_->send(encode_request(request));
     return decode_answer(worker_->receive(seconds));
   } catch (const Damage&) {
     discard_worker();

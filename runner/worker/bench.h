@@ -42,6 +42,12 @@ class Bench {
     return std::get<typename Asked::Answer>(exchange(id, std::move(asked), seconds));
   }
 
+  // Several requests may be posted before their answers are awaited, in order, so that the worker never
+  // idles. Those behind one that takes the worker down are lost with it.
+  void post(const Request& request);
+  Answer await(int64_t id, double seconds);
+  bool has_worker() const { return worker_ != nullptr; }
+
   // Gives the exit status of the worker, or of the tool that it runs under.
   int finish();
 

@@ -54,6 +54,8 @@ namespace request {
 
 template <class Archive>
 void serialize(Archive&, ListGpus&) {}
+template <class Archive>
+void serialize(Archive&, Collect&) {}
 RUNNER_WIRE(Compile, unit, scratch)
 RUNNER_WIRE(OpenDevice, device)
 RUNNER_WIRE(Support, artifact)

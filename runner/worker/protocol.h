@@ -47,8 +47,12 @@ struct Admit {
 };
 
 struct Sample {
-  using Answer = Round;
+  using Answer = std::monostate;
   RoundOrder order;
+};
+
+struct Collect {
+  using Answer = std::vector<Round>;
 };
 
 struct Energy {
@@ -71,10 +75,10 @@ struct Release {
 }  // namespace request
 
 using Request = std::variant<request::Compile, request::ListGpus, request::OpenDevice, request::Support,
-                             request::OpenSize, request::Admit, request::Sample, request::Energy,
-                             request::Save, request::Release>;
-using Answer =
-    std::variant<std::monostate, Artifact, std::vector<DeviceFacts>, Admission, Round, std::optional<double>>;
+                             request::OpenSize, request::Admit, request::Sample, request::Collect,
+                             request::Energy, request::Save, request::Release>;
+using Answer = std::variant<std::monostate, Artifact, std::vector<DeviceFacts>, Admission, std::vector<Round>,
+                            std::optional<double>>;
 
 std::string encode_request(const Request& request);
 Request decode_request(std::string message);

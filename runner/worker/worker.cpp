@@ -42,8 +42,13 @@ class Server {
   }
 
   Answer operator()(const request::Admit& asked) { return session_->admit(asked.id, asked.program); }
-  Answer operator()(const request::Sample& asked) { return session_->sample(asked.order); }
+  Answer operator()(const request::Collect&) { return session_->collect(); }
   Answer operator()(const request::Energy& asked) { return session_->energy(asked.id, asked.sample_ns); }
+
+  Answer operator()(const request::Sample& asked) {
+    session_->sample(asked.order);
+    return {};
+  }
 
   Answer operator()(const request::Save& asked) {
     session_->save(asked.id, asked.buffer, asked.file);

@@ -5,6 +5,8 @@
 #include <iostream>
 
 #include "support/support.h"
+#include "worker/channel.h"
+#include "worker/worker.h"
 
 namespace runner::test {
 namespace {
@@ -25,6 +27,8 @@ void skip(const std::string& reason) {
 
 int main(int count, char** words) {
   constexpr int kAllSkipped = 77;  // CTest shows the executable as skipped
+  // Workers start from the running executable.
+  if (count == 2 && std::string_view(words[1]) == runner::kWorkerFlag) runner::serve();
   ::setenv("RC_PARAMS", "seed=1 max_success=200", 0);
   doctest::Context context(count, words);
   context.setAsDefaultForAssertsOutOfTestCases();  // keeps the counts readable after the run

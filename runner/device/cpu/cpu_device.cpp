@@ -64,7 +64,7 @@ class CpuDevice final : public Device {
 
   Survey survey(Workload&, int64_t first_run_ns) override { return {first_run_ns, Timer::kHost}; }
 
-  std::vector<int64_t> time(Workload& workload, Timer, Cache cache, int64_t samples) override {
+  Times time(Workload& workload, Timer, Cache cache, int64_t samples) override {
     std::vector<int64_t> times(samples);
     for (int64_t& time : times) {
       workload.reset();
@@ -73,7 +73,7 @@ class CpuDevice final : public Device {
       workload.steps.run();
       time = watch.nanoseconds();
     }
-    return times;
+    return [times] { return times; };
   }
 
   bool has_timer(Timer timer) override { return timer == Timer::kHost; }

@@ -97,7 +97,7 @@ class CudaDevice final : public Device {
     return sampler_.survey(workload, first_run_ns);
   }
 
-  std::vector<int64_t> time(Workload& workload, Timer timer, Cache cache, int64_t samples) override {
+  Times time(Workload& workload, Timer timer, Cache cache, int64_t samples) override {
     if (timer != Timer::kHost || cache == Cache::kWarm) return sampler_.time(workload, timer, cache, samples);
     // The host's caches count too where the steps read pageable memory.
     Workload evicting{.reset =

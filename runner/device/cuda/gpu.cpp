@@ -8,6 +8,7 @@
 namespace runner::cuda {
 
 Gpu::Gpu(DeviceFacts facts) : facts_(std::move(facts)) {
+  require(driver().cuInit(0), "starting the NVIDIA driver");
   CUdevice device = 0;
   require(driver().cuDeviceGet(&device, facts_.index), "finding the GPU");
   // The primary context is the one that the CUDA runtime uses in a call. It lasts as long as the worker.

@@ -17,6 +17,7 @@ constexpr size_t kLargestBatch = 64;
 constexpr size_t kMostBehindGate = 400;
 // CUPTI's buffers on the device hold a limited number of records between two flushes.
 constexpr size_t kMostTraced = 20'000;
+constexpr size_t kOwnSteps = 8;  // about what resetting, flushing and marking add to a sample
 
 bool launches_block() {
   const char* blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
@@ -60,42 +61,60 @@ Survey Sampler::survey(Workload& workload, int64_t first_run_ns) {
   workload.patience_ns = std::min(5 * kMillisecond + 2 * queueing_ns, kLongestPatience);
   if (first_run_ns > kPlainlyLong && !workload.steps.has_calls) return {first_run_ns, finest_for(workload)};
 
-  const int64_t time_ns = time(workload, Timer::kEvents, Cache::kWarm, 1).at(0);
+  const int64_t time_ns = time(workload, Timer::kEvents, Cache::kWarm, 1)().at(0);
   const bool traceable = finest_for(workload) == Timer::kCupti;
   // A call that gives the GPU nothing to do works on the host.
   if (traceable && workload.steps.has_calls && can_trace() &&
-      time(workload, Timer::kCupti, Cache::kWarm, 1).at(0) == 0) {
+      time(workload, Timer::kCupti, Cache::kWarm, 1)().at(0) == 0) {
     return {queueing_ns, Timer::kHost};
   }
   return {time_ns, finest_for(workload)};
 }
 
-std::vector<int64_t> Sampler::time(Workload& workload, Timer timer, Cache cache, int64_t samples) {
+Times Sampler::time(Workload& workload, Timer timer, Cache cache, int64_t samples) {
   if (timer == Timer::kCupti && trace() == nullptr)
     throw MachineError("'timer: cupti' needs CUPTI, which is missing or in use");
+  if (timer != Timer::kCupti) read_trace();
   if (trace_ && *trace_) (*trace_)->enable(timer == Timer::kCupti);
 
   constexpr int kAttempts = 3;
-  const size_t batch = std::clamp<size_t>(kMostTraced / (workload.steps.order.size() + 8), 1, kLargestBatch);
-  std::vector<int64_t> times;
+  const size_t largest =
+      std::clamp<size_t>(kMostTraced / (workload.steps.order.size() + kOwnSteps), 1, kLargestBatch);
+  const auto times = std::make_shared<std::vector<int64_t>>();
   const std::optional<int64_t> usual_patience = workload.patience_ns;
-  for (int failures = 0; std::ssize(times) < samples;) {
+  int failures = 0;
+  for (auto left = static_cast<size_t>(samples); left > 0;) {
+    const size_t batch = failures > 0 ? 1 : std::min(largest, left);
     if (timer == Timer::kHost) {
-      times.push_back(time_on_host(workload, cache));
-    } else if (const auto more = try_batch(workload, timer, cache,
-                                           failures > 0 ? 1 : std::min(batch, samples - times.size()))) {
-      times.insert(times.end(), more->begin(), more->end());
+      times->push_back(time_on_host(workload, cache));
+      --left;
+    } else if (try_batch(workload, timer, cache, batch, times)) {
       if (workload.patience_ns) workload.patience_ns = usual_patience;
       failures = 0;
-    } else if (!workload.patience_ns) {
-      throw CaseError(Status::kFault, "CUPTI lost records of these steps; use 'timer: events'");
+      left -= batch;
     } else if (++failures < kAttempts) {
       workload.patience_ns = std::min(*workload.patience_ns * 3, kLongestPatience);
     } else {
       workload.patience_ns.reset();
     }
   }
-  return times;
+  return [this, times] {
+    read_trace();
+    return std::move(*times);
+  };
+}
+
+void Sampler::read_trace() {
+  if (awaited_.empty()) return;
+  gpu_.wait();
+  const std::vector<TimeList> lists = std::exchange(awaited_, {});
+  traced_steps_ = 0;
+  const std::vector<int64_t> samples = trace()->take_samples();
+  if (samples.size() != lists.size())
+    throw MachineError("CUPTI lost some of its records; use 'timer: events'");
+  for (size_t i = 0; i < lists.size(); ++i) {
+    if (lists[i]) lists[i]->push_back(samples[i]);
+  }
 }
 
 void Sampler::prepare(const Workload& workload, Cache cache) {
@@ -142,8 +161,8 @@ void Sampler::queue_sample(const Workload& workload, Timer timer, size_t slot) {
   gate_->opened = gate;
 }
 
-std::optional<std::vector<int64_t>> Sampler::try_batch(const Workload& workload, Timer timer, Cache cache,
-                                                       size_t samples) {
+bool Sampler::try_batch(const Workload& workload, Timer timer, Cache cache, size_t samples,
+                        const TimeList& times) {
   while (timer == Timer::kEvents && events_.size() < samples)
     events_.emplace_back(make_event(true), make_event(true));
   gate_->expired = 0;
@@ -153,15 +172,19 @@ std::optional<std::vector<int64_t>> Sampler::try_batch(const Workload& workload,
   }
   gpu_.wait();
 
-  std::vector<int64_t> times;
-  if (timer == Timer::kCupti) times = trace()->take_samples();
-  for (size_t slot = 0; timer == Timer::kEvents && slot < samples; ++slot) {
+  const bool valid = gate_->expired == 0;
+  if (timer == Timer::kCupti) {
+    awaited_.insert(awaited_.end(), samples, valid ? times : nullptr);
+    traced_steps_ += samples * (workload.steps.order.size() + kOwnSteps);
+    if (traced_steps_ > kMostTraced) read_trace();
+  }
+  for (size_t slot = 0; valid && timer == Timer::kEvents && slot < samples; ++slot) {
     float milliseconds = 0;
     check(driver().cuEventElapsedTime(&milliseconds, events_[slot].first.get(), events_[slot].second.get()),
           "timing");
-    times.push_back(std::llround(static_cast<double>(milliseconds) * kMillisecond));
+    times->push_back(std::llround(static_cast<double>(milliseconds) * kMillisecond));
   }
-  return gate_->expired == 0 && times.size() == samples ? std::optional(times) : std::nullopt;
+  return valid;
 }
 
 int64_t Sampler::time_on_host(const Workload& workload, Cache cache) {

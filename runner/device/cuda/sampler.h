@@ -17,16 +17,18 @@ class Sampler {
   explicit Sampler(const Gpu& gpu);
 
   Survey survey(Workload& workload, int64_t first_run_ns);
-  std::vector<int64_t> time(Workload& workload, Timer timer, Cache cache, int64_t samples);
+  Times time(Workload& workload, Timer timer, Cache cache, int64_t samples);
   bool can_trace() { return trace() != nullptr; }
 
  private:
+  using TimeList = std::shared_ptr<std::vector<int64_t>>;
+
   Trace* trace();
   void prepare(const Workload& workload, Cache cache);
   void queue_sample(const Workload& workload, Timer timer, size_t slot);
-  // Nothing where a gate gave up or the trace is incomplete.
-  std::optional<std::vector<int64_t>> try_batch(const Workload& workload, Timer timer, Cache cache,
-                                                size_t samples);
+  // Adds to `times`, at once or with the next read_trace. False, adding nothing, where a gate gave up.
+  bool try_batch(const Workload& workload, Timer timer, Cache cache, size_t samples, const TimeList& times);
+  void read_trace();
   int64_t time_on_host(const Workload& workload, Cache cache);
 
   const Gpu& gpu_;
@@ -36,6 +38,8 @@ class Sampler {
   std::vector<std::pair<Event, Event>> events_;
   Event opened_, finished_;
   std::optional<std::unique_ptr<Trace>> trace_;
+  std::vector<TimeList> awaited_;  // where each traced sample goes; null for one that is void
+  size_t traced_steps_ = 0;
 };
 
 }  // namespace runner::cuda

@@ -1,0 +1,13 @@
+// Checks of the built-in kernels that hold on either device. `device` is a value of --device.
+#pragma once
+
+#include <string>
+
+namespace runner::test {
+
+void check_odd_sizes(const std::string& device, const std::string& arch = "");
+void check_classic_rates(const std::string& device);
+void check_rodinia_data(const std::string& device);
+void check_reaclib_data(const std::string& device);
+
+}  // namespace runner::test
