@@ -38,10 +38,10 @@ test-sanitized: setup
 	$(call compile,build-sanitized,tests)
 	ASAN_OPTIONS=protect_shadow_gap=0:$$ASAN_OPTIONS scripts/run-tests build-sanitized $(JOBS)
 
-# clang-tidy cannot read g++'s precompiled headers, so it gets compile commands of its own.
+# clang-tidy needs a compile command for each file, which the build by folders does not have.
 lint: setup
 	@scripts/install-packages lint
-	$(call configure,build-lint,-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON)
+	$(call configure,build-lint,-DRUNNER_UNITY=OFF)
 	scripts/lint build-lint $(JOBS)
 
 fuzz:
