@@ -19,5 +19,6 @@ Command query_command();
 Command compare_command();
 Command export_command();
 Command merge_command();
+Command report_command();
 
 }  // namespace runner::cli

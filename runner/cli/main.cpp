@@ -27,6 +27,7 @@ std::vector<Command> commands() {
       compare_command(),
       export_command(),
       merge_command(),
+      report_command(),
   };
 }
 

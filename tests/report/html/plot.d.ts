@@ -1,0 +1,2 @@
+// The vendored build defines a global.
+declare const Plot: typeof import("@observablehq/plot");
