@@ -32,6 +32,7 @@ endif()
 
 include(cmake/libraries.cmake)
 add_subdirectory(runner)
+include(cmake/packaging.cmake)
 if(RUNNER_TESTS)
   enable_testing()
   add_subdirectory(tests)

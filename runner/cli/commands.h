@@ -21,4 +21,9 @@ Command export_command();
 Command merge_command();
 Command report_command();
 
+Command completion_command();
+
+// All of them, in the order of --help.
+std::vector<Command> commands();
+
 }  // namespace runner::cli

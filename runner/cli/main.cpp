@@ -8,7 +8,6 @@
 #include "worker/worker.h"
 
 namespace runner::cli {
-namespace {
 
 std::vector<Command> commands() {
   return {
@@ -28,8 +27,12 @@ std::vector<Command> commands() {
       export_command(),
       merge_command(),
       report_command(),
+
+      completion_command(),
   };
 }
+
+namespace {
 
 int run(const std::vector<std::string>& words) {
   if (words == std::vector<std::string>{kWorkerFlag}) serve();
