@@ -4,6 +4,8 @@
 #   make test            the same, then build and run all tests
 #   make test-gpu        only the tests that need a GPU
 #   make test-sanitized  all tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make package         write a tarball and a .deb to build/
+#   make test-package    install from those and from a fresh clone, and run an experiment from each
 #   make lint            check formatting, host code and scripts
 #   make fuzz            fuzz each parser for FUZZ_SECONDS
 JOBS ?= $(shell nproc)
@@ -13,7 +15,7 @@ FUZZ_SECONDS ?= 60
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) $(2)
 compile = cmake --build $(1) --parallel $(JOBS) --target $(2)
 
-.PHONY: build run test test-gpu test-sanitized lint fuzz setup clean
+.PHONY: build run test test-gpu test-sanitized package test-package lint fuzz setup clean
 .NOTPARALLEL:
 
 build: setup
@@ -38,6 +40,13 @@ test-sanitized: setup
 	$(call compile,build-sanitized,tests)
 	ASAN_OPTIONS=protect_shadow_gap=0:$$ASAN_OPTIONS scripts/run-tests build-sanitized $(JOBS)
 
+package: build
+	cpack --config build/CPackConfig.cmake -B build
+
+test-package: build
+	tests/package/check packages build
+	tests/package/check clone $(JOBS)
+
 # clang-tidy needs a compile command for each file, which the build by folders does not have.
 lint: setup
 	@scripts/install-packages lint
@@ -55,4 +64,4 @@ setup:
 	@scripts/install-toolkit
 
 clean:
-	rm -rf build build-sanitized build-lint build-fuzz
+	rm -rf build build-sanitized build-lint build-fuzz build-js
