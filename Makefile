@@ -6,6 +6,7 @@
 #   make test-sanitized  all tests under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make package         write a tarball and a .deb to build/
 #   make test-package    install from those and from a fresh clone, and run an experiment from each
+#   make benchmark       measure the figures of docs/performance.md on a GPU
 #   make lint            check formatting, host code and scripts
 #   make fuzz            fuzz each parser for FUZZ_SECONDS
 JOBS ?= $(shell nproc)
@@ -15,7 +16,7 @@ FUZZ_SECONDS ?= 60
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) $(2)
 compile = cmake --build $(1) --parallel $(JOBS) --target $(2)
 
-.PHONY: build run test test-gpu test-sanitized package test-package lint fuzz setup clean
+.PHONY: build run test test-gpu test-sanitized benchmark package test-package lint fuzz setup clean
 .NOTPARALLEL:
 
 build: setup
@@ -40,6 +41,9 @@ test-sanitized: setup
 	$(call compile,build-sanitized,tests)
 	ASAN_OPTIONS=protect_shadow_gap=0:$$ASAN_OPTIONS scripts/run-tests build-sanitized $(JOBS)
 
+benchmark: build
+	scripts/benchmark build/bin/runner results/benchmark.db
+
 package: build
 	cpack --config build/CPackConfig.cmake -B build
 
@@ -47,10 +51,9 @@ test-package: build
 	tests/package/check packages build
 	tests/package/check clone $(JOBS)
 
-# clang-tidy needs a compile command for each file, which the build by folders does not have.
 lint: setup
 	@scripts/install-packages lint
-	$(call configure,build-lint,-DRUNNER_UNITY=OFF)
+	$(call configure,build-lint)
 	scripts/lint build-lint $(JOBS)
 
 fuzz:

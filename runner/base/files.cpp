@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <fcntl.h>
+#include <pwd.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -55,6 +56,8 @@ fs::path cache_folder() {
     const char* value = std::getenv(variable);
     if (value != nullptr && *value != '\0') return fs::weakly_canonical(fs::absolute(value) / below);
   }
+  if (const passwd* user = ::getpwuid(::getuid()))
+    return fs::weakly_canonical(user->pw_dir) / ".cache/runner";
   throw MachineError("there is no folder for the compile cache: set HOME or RUNNER_CACHE");
 }
 

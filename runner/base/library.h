@@ -43,6 +43,8 @@ class Library {
 
 // Declares a member that stands for a function of the member `library`. The vendor's macros apply first, so
 // cuMemAlloc finds cuMemAlloc_v2.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define RUNNER_IMPORT(function) RUNNER_IMPORT_EXPANDED(function)
 #define RUNNER_IMPORT_EXPANDED(function) \
   std::add_pointer_t<decltype(::function)> function = library.require<decltype(::function)>(#function)
+// NOLINTEND(bugprone-macro-parentheses)

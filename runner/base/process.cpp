@@ -94,6 +94,7 @@ void catch_interrupts() {
   action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
   ::sigaction(SIGINT, &action, nullptr);
   ::sigaction(SIGTERM, &action, nullptr);
+  std::signal(SIGPIPE, [](int) {});  // unlike SIG_IGN, a handler is not passed on to children
 }
 
 void throw_if_interrupted() {

@@ -29,6 +29,7 @@ std::filesystem::path own_executable();
 int usable_cores();
 
 // From here on the first SIGINT or SIGTERM only sets a flag, and the second ends the process.
+// A reader of standard output that has left ends nothing.
 void catch_interrupts();
 void throw_if_interrupted();
 

@@ -14,12 +14,14 @@
 #include <string>
 
 // The structured binding stops the build when a struct gains a member that is not listed.
-#define RUNNER_WIRE(Struct, ...)                                                             \
-  template <class Archive>                                                                   \
-  void serialize(Archive& archive, Struct& whole) { /* NOLINT(bugprone-macro-parentheses) */ \
-    auto& [__VA_ARGS__] = whole;                                                             \
-    archive(__VA_ARGS__);                                                                    \
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define RUNNER_WIRE(Struct, ...)                    \
+  template <class Archive>                          \
+  void serialize(Archive& archive, Struct& whole) { \
+    auto& [__VA_ARGS__] = whole;                    \
+    archive(__VA_ARGS__);                           \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace runner {
 

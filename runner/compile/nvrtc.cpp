@@ -13,7 +13,9 @@ namespace {
 struct Nvrtc {
   explicit Nvrtc(const fs::path& path) : library(path) {
     // NVRTC opens this by name, which fails where the toolkit is not on the loader's path.
-    if (const auto builtins = toolkit_library("libnvrtc-builtins.so")) Library{*builtins};
+    if (const auto builtins = toolkit_library("libnvrtc-builtins.so")) {
+      const Library preloaded(*builtins);
+    }
   }
 
   Library library;

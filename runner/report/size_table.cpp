@@ -92,7 +92,7 @@ Table::Row row_of(const CaseRecord* record, const Ranking& ranking, std::set<std
   const double peak = record->over_bus ? 0 : record->device.peak_gb_per_s.value_or(0);
   const std::string flattered = bandwidth && record->cache_resident ? "*" : "";
   if (!flattered.empty())
-    notes.insert("* the buffers nearly fit in the device's cache, which flatters bandwidth");
+    notes.insert("* the device's cache can hold much of the data, which flatters bandwidth");
 
   std::vector<std::string> marks;
   const bool best = record == ranking.best() && ranking.by_time.size() > 1;

@@ -38,8 +38,9 @@ FilesToArchive files_of(const Experiment& experiment) {
 }
 
 Journal::Journal(Job& job) : job_(job) {
-  if (fs::exists(job.database) && !fs::is_empty(job.database))
-    Database(job.database, Database::Mode::kInspect);
+  if (fs::exists(job.database) && !fs::is_empty(job.database)) {
+    const Database checked(job.database, Database::Mode::kInspect);
+  }
   for (const fs::path& file : data_files_of(job.experiment.kernel))
     data_files_[file] = fs::last_write_time(file);
 }

@@ -145,9 +145,13 @@ Entrant Lane::enter(const Case& chosen) {
       !shared_.checks.empty() && reference_identity_ && *reference_identity_ != entrant.planned.identity;
   record.verified = entrant.is_ok() && (by_files || by_reference);
   record.reference = by_files ? "expect" : shared_.checks.empty() ? std::nullopt : reference_name_;
+  // Writes still in the cache when a sample ends are never paid for: up to this size, that is 5% of the
+  // traffic.
+  constexpr double kFlattered = 8;
   const double working_set = std::min(entrant.planned.bytes, shared_.bytes.value_or(entrant.planned.bytes));
   record.over_bus = entrant.planned.over_bus;
-  record.cache_resident = !record.over_bus && working_set < 2 * static_cast<double>(bench_.device().l2_bytes);
+  record.cache_resident =
+      !record.over_bus && working_set < kFlattered * static_cast<double>(bench_.device().l2_bytes);
   return entrant;
 }
 

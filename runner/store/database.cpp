@@ -14,9 +14,6 @@
 #include "store/liveness.h"
 
 namespace runner {
-namespace {
-
-using Mode = Database::Mode;
 
 struct Waiting {
   fs::path path;
@@ -24,6 +21,10 @@ struct Waiting {
   bool announced = false;
   std::chrono::steady_clock::time_point since;
 };
+
+namespace {
+
+using Mode = Database::Mode;
 
 // SQLite's busy handler. Short waits are silent and outlast Ctrl-C, so that an interrupted run can still
 // store its last cases beside other writers.

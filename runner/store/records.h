@@ -68,7 +68,7 @@ struct CaseRecord {
   std::optional<Summary> summary;  // only for an `ok` case
   std::optional<bool> settled;     // with `repetitions: auto`
   bool disturbed = false;          // some sample was
-  bool cache_resident = false;     // the buffers nearly fit in the device's cache, which flatters throughput
+  bool cache_resident = false;     // the device's cache can hold much of the data, which flatters throughput
   bool over_bus = false;           // a GPU's steps used host memory, so the peak of its own does not apply
   std::optional<double> bytes, flops, items;  // of one sample
   std::optional<double> joules;

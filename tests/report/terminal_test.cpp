@@ -42,7 +42,7 @@ TEST_CASE("doubtful figures are marked and explained") {
   first.disturbed = first.cache_resident = true;
   first.items = 1e6;
   const std::string table = shown(cases);
-  for (const char* part : {"60%*", "100.0 G", "best, unsettled, disturbed", "* the buffers nearly fit",
+  for (const char* part : {"60%*", "100.0 G", "best, unsettled, disturbed", "* the device's cache can hold",
                            "alone is not verified: there is no reference", "compared only with itself"}) {
     CHECK_CONTAINS(table, part);
   }

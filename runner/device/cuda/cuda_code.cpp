@@ -28,6 +28,7 @@ CUtensorMap encode(const TensorMap& map) {
   const std::vector<cuuint32_t> box(map.box.rbegin(), map.box.rend());
   const std::vector<cuuint32_t> steps(shape.size(), 1);
   std::vector<cuuint64_t> strides;
+  strides.reserve(shape.size());
   for (const cuuint64_t length : shape) strides.push_back(length * (strides.empty() ? size : strides.back()));
   const auto swizzle =
       static_cast<CUtensorMapSwizzle>(std::min<int64_t>(map.swizzle / 32, CU_TENSOR_MAP_SWIZZLE_128B));

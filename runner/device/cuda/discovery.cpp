@@ -15,7 +15,7 @@ using cuda::require;
 std::string driver_version() {
   int cuda_version = 0;
   driver().cuDriverGetVersion(&cuda_version);
-  const std::string api = text("CUDA {}.{}", cuda_version / 1000, cuda_version % 1000 / 10);
+  std::string api = text("CUDA {}.{}", cuda_version / 1000, cuda_version % 1000 / 10);
   // The library's file is named after the driver's release.
   constexpr std::string_view kName = "libcuda.so.";
   std::ifstream maps("/proc/self/maps");
@@ -71,7 +71,7 @@ DeviceFacts facts_of(int index) {
 
 bool driver_installed() {
   try {
-    Library("libcuda.so.1");
+    const Library loaded("libcuda.so.1");
     return true;
   } catch (const MachineError&) {
     return false;

@@ -3,6 +3,7 @@
 
 #include <cuda.h>
 
+#include <bit>
 #include <memory>
 
 #include "base/library.h"
@@ -69,9 +70,7 @@ void check(CUresult result, const char* doing);
 void require(CUresult result, const char* doing);
 
 inline CUdeviceptr address_of(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
-inline void* pointer_to(CUdeviceptr address) {
-  return reinterpret_cast<void*>(address);
-}  // NOLINT(performance-no-int-to-ptr)
+inline void* pointer_to(CUdeviceptr address) { return std::bit_cast<void*>(address); }
 
 struct Release {
   void operator()(CUstream stream) const { driver().cuStreamDestroy(stream); }
