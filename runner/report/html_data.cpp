@@ -18,7 +18,7 @@ namespace runner {
 namespace {
 
 // The page shares this many samples among its cases, within the bounds for one case.
-constexpr int64_t kPageSamples = 1'000'000;
+constexpr int64_t kPageSamples = 300'000;
 constexpr int64_t kFewestCaseSamples = 10;
 constexpr int64_t kMostCaseSamples = 2000;
 
