@@ -36,7 +36,7 @@ std::vector<std::string> case_marks(const CaseRecord& record, const Standing& st
   if (!record.verified) marks.emplace_back("not verified");
   if (!record.settled.value_or(true)) marks.emplace_back("unsettled");
   if (record.disturbed) marks.emplace_back("disturbed");
-  if (record.cache_resident) marks.emplace_back("in cache");
+  if (record.cache_resident) marks.emplace_back("cache-aided");
   return marks;
 }
 

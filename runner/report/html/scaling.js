@@ -58,13 +58,13 @@ function scalingChart(context, cases, {name, title, width, values}) {
   const x = (/** @type {Case} */ c) => Number(setting(c.sizes, name));
   const y = (/** @type {Case} */ c) => c[metric.key]?.[0];
   const stroke = (/** @type {Case} */ c) => colours.get(series(c));
-  const inCache = (/** @type {Case} */ c) => metric.key !== "time" && c.marks?.includes("in cache");
+  const inCache = (/** @type {Case} */ c) => metric.key !== "time" && c.marks?.includes("cache-aided");
   const sizes = distinct(cases, x).sort((a, b) => a - b);
   const log = scaleFor(sizes, 8).type === "log";
   const inStep = variedSizes(cases).filter((other) => other !== name);
   const peaks = peaksFor(context, cases, "y");
   const present = new Set(cases.map(series));
-  const subtitle = conditionsText(cases) + (cases.some(inCache) ? " · hollow: fits in cache" : "");
+  const subtitle = conditionsText(cases) + (cases.some(inCache) ? " · hollow: flattered by the cache" : "");
   return chart({title, subtitle, legend: new Map([...colours].filter(([key]) => present.has(key))), open}, {
     width, height: 300, color: {type: "identity"},
     x: {type: log ? "log" : "linear", inset: 40},
