@@ -80,8 +80,8 @@ void CaseGrid::choose(int64_t index) {
   };
   if (!grids_.empty()) chosen_.grid = take(grids_);
   if (!blocks_.empty()) chosen_.block = take(blocks_);
-  for (auto axis = params_.rbegin(); axis != params_.rend(); ++axis)
-    chosen_.params[axis->first] = take(axis->second);
+  for (size_t axis = params_.size(); axis-- > 0;)
+    chosen_.params[params_[axis].first] = take(params_[axis].second);
 }
 
 Case CaseGrid::at(int64_t index) {

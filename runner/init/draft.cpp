@@ -131,6 +131,7 @@ std::string reference_advice(const std::vector<VariantDraft>& variants, const Pr
 
 std::string sweeps_of(const std::vector<VariantDraft>& variants) {
   std::vector<Line> each;
+  each.reserve(variants.size());
   for (const VariantDraft& variant : variants)
     each.push_back(
         {variant.name, variant.blocks.empty() ? "{}" : text("{{launch: {{block: [{}]}}}}", variant.blocks)});
