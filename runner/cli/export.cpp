@@ -1,4 +1,3 @@
-#include <fstream>
 #include <iostream>
 
 #include "base/error.h"
@@ -6,6 +5,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "report/exports.h"
 #include "store/merge.h"
 #include "store/store.h"
@@ -18,25 +18,13 @@ auto text_formats() {
       {"csv", export_csv}, {"json", export_json}, {"gbench", export_gbench}, {"t4", export_t4}};
 }
 
-// -o where --db was meant must not cost anyone their results.
-void check_replaceable(const fs::path& path) {
-  if (fs::is_directory(path)) throw InputError(text("{} is a folder", path.string()), "name a file with -o");
-  std::string start = "SQLite format 3";
-  const std::string magic = start;
-  if (fs::is_regular_file(path) && std::ifstream(path).read(start.data(), std::ssize(start)) &&
-      start == magic) {
-    throw InputError(text("{} is a database, which export will not overwrite", path.string()),
-                     "choose another name");
-  }
-}
-
 int export_run(const Arguments& arguments) {
   const std::string& format = arguments.one("--format");
   const std::string output = arguments.maybe("--output").value_or("-");
   const bool is_text = text_formats().contains(format);
   if (output.empty() || (!is_text && output == "-"))
     throw InputError(text("--format {} needs -o PATH", format));
-  if (is_text && output != "-") check_replaceable(output);
+  if (is_text && output != "-") check_replaceable(output, "export");
 
   Database database(arguments.one("--db"), Database::Mode::kRead);
   const RunRecord run = find_run(database, arguments.one("RUN"));

@@ -13,10 +13,10 @@ std::string npy(const std::string& descr, const std::string& shape, const std::s
          std::string(version == 1 ? 1 : 3, '\0') + dict + bytes;
 }
 
-std::string values(const std::string& content, Type type = Type::kInt32) {
+std::string npy_values(const std::string& content, Type type = Type::kInt32) {
   return test::values_in(Format::kNpy, content, type);
 }
-std::string refusal(const std::string& content, Type type = Type::kInt32) {
+std::string npy_refusal(const std::string& content, Type type = Type::kInt32) {
   return test::refusal_of(Format::kNpy, content, type);
 }
 
@@ -24,35 +24,35 @@ std::string refusal(const std::string& content, Type type = Type::kInt32) {
 
 TEST_CASE("npy in every version, byte order and axis order") {
   for (const char version : {'\1', '\2', '\3'})
-    CHECK(values(npy("'<i2'", "(2,)", "\1\0\xFE\xFF"s, false, version)) == "1 -2");
-  CHECK(values(npy("'>i2'", "(2L,)", "\0\1\xFF\xFE"s), Type::kInt16) == "1 -2");
-  CHECK(values(npy("'>f4'", "()", "\x3F\xC0\0\0"s), Type::kFloat32) == "1.5");
-  CHECK(values(npy("'|b1'", "(3,)", "\1\0\1"s)) == "1 0 1");
-  CHECK(values(npy("'|u1'", "(2, 3, 2)", "\0\6\2\10\4\12\1\7\3\11\5\13"s, true)) ==
+    CHECK(npy_values(npy("'<i2'", "(2,)", "\1\0\xFE\xFF"s, false, version)) == "1 -2");
+  CHECK(npy_values(npy("'>i2'", "(2L,)", "\0\1\xFF\xFE"s), Type::kInt16) == "1 -2");
+  CHECK(npy_values(npy("'>f4'", "()", "\x3F\xC0\0\0"s), Type::kFloat32) == "1.5");
+  CHECK(npy_values(npy("'|b1'", "(3,)", "\1\0\1"s)) == "1 0 1");
+  CHECK(npy_values(npy("'|u1'", "(2, 3, 2)", "\0\6\2\10\4\12\1\7\3\11\5\13"s, true)) ==
         "0 1 2 3 4 5 6 7 8 9 10 11");
-  CHECK(values(npy("'<f8'", "(0, 3)", "", true)).empty());
+  CHECK(npy_values(npy("'<f8'", "(0, 3)", "", true)).empty());
 }
 
 TEST_CASE("another dtype is converted where each value fits") {
-  CHECK(values(npy("'<f8'", "(1,)", "\x9A\x99\x99\x99\x99\x99\xB9\x3F"), Type::kFloat32) == "0.1");
-  CHECK(values(npy("'<u8'", "(1,)", "\1\0\0\0\0\0\0\x40"s), Type::kInt64) == "4611686018427387905");
-  CHECK_CONTAINS(refusal(npy("'|i1'", "(2,)", "\1\xFF"), Type::kUint8),
+  CHECK(npy_values(npy("'<f8'", "(1,)", "\x9A\x99\x99\x99\x99\x99\xB9\x3F"), Type::kFloat32) == "0.1");
+  CHECK(npy_values(npy("'<u8'", "(1,)", "\1\0\0\0\0\0\0\x40"s), Type::kInt64) == "4611686018427387905");
+  CHECK_CONTAINS(npy_refusal(npy("'|i1'", "(2,)", "\1\xFF"), Type::kUint8),
                  "element 1 is -1, which does not fit in uint8");
-  CHECK_CONTAINS(refusal(npy("'<f2'", "(1,)", "\0\x3E"s)), "1.5, which does not fit");
-  CHECK_CONTAINS(refusal(npy("'<u8'", "(1,)", std::string(8, '\xFF')), Type::kInt64), "does not fit");
+  CHECK_CONTAINS(npy_refusal(npy("'<f2'", "(1,)", "\0\x3E"s)), "1.5, which does not fit");
+  CHECK_CONTAINS(npy_refusal(npy("'<u8'", "(1,)", std::string(8, '\xFF')), Type::kInt64), "does not fit");
 }
 
 TEST_CASE("a damaged npy file is refused") {
   const std::string whole = npy("'<i2'", "(2,)", "abcd");
   for (size_t size = 6; size < whole.size(); ++size)
-    CHECK_CONTAINS(refusal(whole.substr(0, size)), "cut short");
-  CHECK_CONTAINS(refusal(whole + "x"), "goes on");
-  CHECK_CONTAINS(refusal("PK\3\4"), "npz");
-  CHECK_CONTAINS(refusal(npy("'<c8'", "(1,)", "12345678")), "dtype 'c8'");
-  CHECK_CONTAINS(refusal(npy("[('a', '<i4')]", "(1,)", "1234")), "structured");
-  CHECK_CONTAINS(refusal(npy("'<i4'", "(-1,)", "1234")), "damaged");
-  CHECK_CONTAINS(refusal(npy("'<i4'", "(4294967296, 4294967296)", "")), "too many");
-  CHECK_CONTAINS(refusal(npy("'<i4'", "(1,)", "1234", false, 4)), "version 4");
+    CHECK_CONTAINS(npy_refusal(whole.substr(0, size)), "cut short");
+  CHECK_CONTAINS(npy_refusal(whole + "x"), "goes on");
+  CHECK_CONTAINS(npy_refusal("PK\3\4"), "npz");
+  CHECK_CONTAINS(npy_refusal(npy("'<c8'", "(1,)", "12345678")), "dtype 'c8'");
+  CHECK_CONTAINS(npy_refusal(npy("[('a', '<i4')]", "(1,)", "1234")), "structured");
+  CHECK_CONTAINS(npy_refusal(npy("'<i4'", "(-1,)", "1234")), "damaged");
+  CHECK_CONTAINS(npy_refusal(npy("'<i4'", "(4294967296, 4294967296)", "")), "too many");
+  CHECK_CONTAINS(npy_refusal(npy("'<i4'", "(1,)", "1234", false, 4)), "version 4");
 }
 
 TEST_CASE("a saved npy file has NumPy's header") {

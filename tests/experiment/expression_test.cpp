@@ -16,14 +16,14 @@ void check_values(std::initializer_list<std::pair<std::string, std::string>> row
     CHECK_MESSAGE(to_string(Expression(row.first).evaluate(scope())) == row.second, row.first);
 }
 
-std::string refusal(const std::string& source, const Location& at = {}) {
+std::string expression_refusal(const std::string& source, const Location& at = {}) {
   return test::refusal([&] { Expression(source, at).integer(scope()); });
 }
 
-void check_refusals(std::initializer_list<std::pair<std::string, std::string>> rows) {
+void check_refused_expressions(std::initializer_list<std::pair<std::string, std::string>> rows) {
   for (const auto& row : rows) {
     CAPTURE(row.first);
-    CHECK_CONTAINS(refusal(row.first), row.second);
+    CHECK_CONTAINS(expression_refusal(row.first), row.second);
   }
 }
 
@@ -48,19 +48,19 @@ TEST_CASE("every spelling of a number") {
                 {"False", "0"},
                 {"9223372036854775807", "9223372036854775807"},
                 {"2**53 + 1", "9007199254740993"}});
-  check_refusals({{"1,000,000", "1_000_000"},
-                  {"65,536", "1_000_000"},
-                  {"max(n, 1,024)", "commas"},
-                  {"min(n, 65,536)", "commas"},
-                  {"64MB", "Ki, Mi"},
-                  {"4n", "multiply with *"},
-                  {"1.2.3", "not a number"},
-                  {"0x", "not a number"},
-                  {"1_", "not a number"},
-                  {"1e", "not a number"},
-                  {"1e999", "range"},
-                  {"9223372036854775808", "64-bit"},
-                  {"9000000Ti", "64-bit"}});
+  check_refused_expressions({{"1,000,000", "1_000_000"},
+                             {"65,536", "1_000_000"},
+                             {"max(n, 1,024)", "commas"},
+                             {"min(n, 65,536)", "commas"},
+                             {"64MB", "Ki, Mi"},
+                             {"4n", "multiply with *"},
+                             {"1.2.3", "not a number"},
+                             {"0x", "not a number"},
+                             {"1_", "not a number"},
+                             {"1e", "not a number"},
+                             {"1e999", "range"},
+                             {"9223372036854775808", "64-bit"},
+                             {"9000000Ti", "64-bit"}});
 }
 
 TEST_CASE("a whole real serves as an integer unless it may have been rounded") {
@@ -72,13 +72,13 @@ TEST_CASE("a whole real serves as an integer unless it may have been rounded") {
                 {"1e18 // 10", "100000000000000000"},
                 {"int(2.0**62)", "4611686018427387904"}});
   CHECK(Expression("8 / 2").integer({}) == 4);
-  check_refusals({{"7 / 2", "3.5 is not a whole number"},
-                  {"1e9 * 1e9", "rounded"},
-                  {"(2**53 + 1) / 1", "rounded"},
-                  {"9007199254740993.0", "rounded"},
-                  {"(1e17 + 1) % 2", "rounded"},
-                  {"1e19", "64-bit"},
-                  {"1.5 << 1", "whole"}});
+  check_refused_expressions({{"7 / 2", "3.5 is not a whole number"},
+                             {"1e9 * 1e9", "rounded"},
+                             {"(2**53 + 1) / 1", "rounded"},
+                             {"9007199254740993.0", "rounded"},
+                             {"(1e17 + 1) % 2", "rounded"},
+                             {"1e19", "64-bit"},
+                             {"1.5 << 1", "whole"}});
 }
 
 TEST_CASE("operators have Python's precedence and rounding") {
@@ -116,13 +116,13 @@ TEST_CASE("functions") {
                 {"pow(2, 10)", "1024"},
                 {"sizeof(Key) + sizeof(float64)", "9"},
                 {"if(has_file(a), count( a ) // 8, 1024)", "10"}});
-  check_refusals({{"min(1)", "two or more"},
-                  {"sqrt(1, 2)", "one argument"},
-                  {"if(1, 2)", "three"},
-                  {"if(1, 2, 3, 4)", "three"},
-                  {"cell_div(1, 2)", "did you mean 'ceil_div'"},
-                  {"count(3)", "buffer's name"},
-                  {"sizeof('flot32')", "'float32'"}});
+  check_refused_expressions({{"min(1)", "two or more"},
+                             {"sqrt(1, 2)", "one argument"},
+                             {"if(1, 2)", "three"},
+                             {"if(1, 2, 3, 4)", "three"},
+                             {"cell_div(1, 2)", "did you mean 'ceil_div'"},
+                             {"count(3)", "buffer's name"},
+                             {"sizeof('flot32')", "'float32'"}});
 }
 
 TEST_CASE("only the branch taken is evaluated") {
@@ -138,69 +138,69 @@ TEST_CASE("words are compared and chosen, never counted with") {
                 {"direction != \"up\"", "0"},
                 {"direction == 1", "0"},
                 {"if(direction == 'down', Key, 'device')", "device"}});
-  check_refusals({{"direction + 1", "is a word"},
-                  {"direction < 'z'", "is a word"},
-                  {"not direction", "is a word"},
-                  {"direction", "is a word"}});
+  check_refused_expressions({{"direction + 1", "is a word"},
+                             {"direction < 'z'", "is a word"},
+                             {"not direction", "is a word"},
+                             {"direction", "is a word"}});
 }
 
 TEST_CASE("nothing wraps, and nothing is infinite") {
-  check_refusals({{"2**62 * 4", "64-bit"},
-                  {"2**62 + 2**62", "64-bit"},
-                  {"2**63", "64-bit"},
-                  {"1 << 63", "64-bit"},
-                  {"1 << 999", "64-bit"},
-                  {"-(-2)**63", "64-bit"},
-                  {"(-2)**63 // -1", "64-bit"},
-                  {"abs((-2)**63)", "64-bit"},
-                  {"3**(2**62)", "64-bit"},
-                  {"floor(1e30)", "64-bit"},
-                  {"1 << -1", "shift"},
-                  {"1 / 0", "division by zero"},
-                  {"1 // 0", "division by zero"},
-                  {"1 % 0.0", "division by zero"},
-                  {"ceil_div(1, 0)", "division by zero"},
-                  {"sqrt(-1)", "not a real number"},
-                  {"log(0)", "infinite"},
-                  {"0**-1", "infinite"}});
+  check_refused_expressions({{"2**62 * 4", "64-bit"},
+                             {"2**62 + 2**62", "64-bit"},
+                             {"2**63", "64-bit"},
+                             {"1 << 63", "64-bit"},
+                             {"1 << 999", "64-bit"},
+                             {"-(-2)**63", "64-bit"},
+                             {"(-2)**63 // -1", "64-bit"},
+                             {"abs((-2)**63)", "64-bit"},
+                             {"3**(2**62)", "64-bit"},
+                             {"floor(1e30)", "64-bit"},
+                             {"1 << -1", "shift"},
+                             {"1 / 0", "division by zero"},
+                             {"1 // 0", "division by zero"},
+                             {"1 % 0.0", "division by zero"},
+                             {"ceil_div(1, 0)", "division by zero"},
+                             {"sqrt(-1)", "not a real number"},
+                             {"log(0)", "infinite"},
+                             {"0**-1", "infinite"}});
 }
 
 TEST_CASE("a broken expression is refused with its cause") {
-  check_refusals({{" ", "empty"},
-                  {"1 +", "missing at the end"},
-                  {"(1", "not closed"},
-                  {"min(1", "not closed"},
-                  {"1)", "closes nothing"},
-                  {"2 n", "operator is missing"},
-                  {"n = 1", "=="},
-                  {"n & 1", "'and'"},
-                  {"n ? 1 : 2", "if(condition"},
-                  {"1 if n else 2", "if(condition"},
-                  {"'up", "quote is not closed"},
-                  {"1 + not 2", "parentheses"},
-                  {"n\u00A0* 2", "non-breaking space"},
-                  {"direction == \u2018up\u2019", "curly quote"},
-                  {"blok.x", "did you mean 'block.x'"}});
+  check_refused_expressions({{" ", "empty"},
+                             {"1 +", "missing at the end"},
+                             {"(1", "not closed"},
+                             {"min(1", "not closed"},
+                             {"1)", "closes nothing"},
+                             {"2 n", "operator is missing"},
+                             {"n = 1", "=="},
+                             {"n & 1", "'and'"},
+                             {"n ? 1 : 2", "if(condition"},
+                             {"1 if n else 2", "if(condition"},
+                             {"'up", "quote is not closed"},
+                             {"1 + not 2", "parentheses"},
+                             {"n\u00A0* 2", "non-breaking space"},
+                             {"direction == \u2018up\u2019", "curly quote"},
+                             {"blok.x", "did you mean 'block.x'"}});
 }
 
 TEST_CASE("an error points into the expression") {
   const auto source =
       std::make_shared<const SourceText>(SourceText{"a.yaml", "x: 1\ncount: 2 * alpah\nlong: 1 +\n  nn\n"});
-  CHECK(refusal("2 * alpah", {source, 2, 8}) ==
+  CHECK(expression_refusal("2 * alpah", {source, 2, 8}) ==
         "a.yaml:2:12: error: unknown name 'alpah'\n"
         "  count: 2 * alpah\n"
         "             ^\n"
         "did you mean 'alpha'?");
-  CHECK_CONTAINS(refusal("1 + nn", {source, 3, 7}), "a.yaml:3:7:");
+  CHECK_CONTAINS(expression_refusal("1 + nn", {source, 3, 7}), "a.yaml:3:7:");
 }
 
 TEST_CASE("long chains work, and the limits on length and nesting hold") {
   CHECK(Expression(repeated("1+", 4999) + "1").integer({}) == 5000);
   CHECK(Expression(repeated("1<=", 3000) + "1").truth({}));
   CHECK(Expression(repeated("min(9,", 99) + "1" + repeated(")", 99)).integer({}) == 1);
-  CHECK_CONTAINS(refusal(repeated("1+", 5000) + "1"), "longer than");
+  CHECK_CONTAINS(expression_refusal(repeated("1+", 5000) + "1"), "longer than");
   for (const char* opener : {"(", "-", "not ", "1**", "abs("})
-    CHECK_CONTAINS(refusal(repeated(opener, 2000) + "1"), "nests");
+    CHECK_CONTAINS(expression_refusal(repeated(opener, 2000) + "1"), "nests");
 }
 
 TEST_CASE("names are listed once, and keywords are not names") {

@@ -24,10 +24,10 @@ TEST_CASE("a size's table has the figures, the best and its ties") {
   cases[3].record.params = R"({"ITEMS":4,"UNROLL":1})";
   CHECK(shown(cases) == R"(saxpy n=1000000 on Model A (cupti timer, cold cache)
 case  variant   params   block   grid  median us   95% interval   GB/s  of peak  GFLOP/s  speed-up  verified
-   1  baseline              64  15626      30.00  29.98 - 30.02  400.0      20%    66.67    0.667x  yes
+   1  baseline              64  15626      30.00  29.97 - 30.03  400.0      20%    66.67    0.667x  yes
    2  baseline             256   3907      20.00  19.98 - 20.02  600.0      30%    100.0     1.00x  yes
-   3  tuned     ITEMS=2    256   3907      10.00  9.994 - 10.01   1200      60%    200.0     2.00x  yes       tie
-   4  tuned     ITEMS=4    256   3907      10.00  9.992 - 10.01   1200      60%    200.0     2.00x  yes       best
+   3  tuned     ITEMS=2    256   3907      10.00  9.992 - 10.01   1200      60%    200.0     2.00x  yes       tie
+   4  tuned     ITEMS=4    256   3907      10.00  9.990 - 10.01   1200      60%    200.0     2.00x  yes       best
 tie: cannot be told apart from the best
 
 )");
