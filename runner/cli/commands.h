@@ -12,6 +12,11 @@ Command rerun_command();
 Command resume_command();
 Command profile_command();
 
+// Those that spread a run over a cluster.
+Command submit_command();
+Command shard_command();
+Command gather_command();
+
 // Those that only use the database.
 Command list_command();
 Command show_command();

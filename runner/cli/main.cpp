@@ -19,6 +19,11 @@ std::vector<Command> commands() {
       resume_command(),
       profile_command(),
 
+      // Those that spread a run over a cluster.
+      submit_command(),
+      shard_command(),
+      gather_command(),
+
       // Those that only use the database.
       list_command(),
       show_command(),

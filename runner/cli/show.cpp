@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cluster/submit.h"
 #include "report/terminal.h"
 #include "store/store.h"
 
@@ -9,10 +10,14 @@ namespace runner::cli {
 namespace {
 
 int show(const Arguments& arguments) {
+  const Detail detail = arguments.has("--all") ? Detail::kAll : Detail::kBrief;
+  if (const auto folder = find_shard_folder(arguments.one("--db"), arguments.one("RUN"))) {
+    show_shards(std::cout, *folder, detail);
+    return kDone;
+  }
   Database database(arguments.one("--db"), Database::Mode::kRead);
   const RunRecord run = find_run(database, arguments.one("RUN"));
-  print_run(std::cout, run, read_cases(database, run.id),
-            arguments.has("--all") ? Detail::kAll : Detail::kBrief);
+  print_run(std::cout, run, read_cases(database, run.id), detail);
   return kDone;
 }
 

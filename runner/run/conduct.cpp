@@ -66,7 +66,7 @@ std::optional<double> time_budget(const Job& job, const std::vector<Group>& grou
   return seconds;
 }
 
-int sum_up(const Job& job, const std::vector<Group>& groups) {
+int close_run(const Job& job, const std::vector<Group>& groups) {
   std::vector<CaseRecord> records;
   for (const Group& group : groups) {
     for (const SizeAgenda& size : group.sizes)
@@ -77,17 +77,21 @@ int sum_up(const Job& job, const std::vector<Group>& groups) {
     print_rerun(std::cout, find_run(database, std::to_string(*job.run.rerun_of)), *job.replay, job.run,
                 records);
   }
-  const auto failed = std::ranges::count_if(records, is_failure, &CaseRecord::status);
-  const auto skipped = std::ranges::count(records, Status::kSkipped, &CaseRecord::status);
-  log::info(text("run {}: {}, {} verified, {} failed, {} skipped; stored in {}", job.run.id,
-                 plural(std::ssize(records), "case"), std::ranges::count_if(records, &CaseRecord::verified),
-                 failed, skipped, job.database.string()));
-  return failed > 0 ? kFailed : skipped == std::ssize(records) ? kMachineCannot : kDone;
+  return sum_up(job.run.id, job.database, records);
 }
 
 }  // namespace
 
-int conduct(Job& job) {
+int sum_up(RunId run, const fs::path& database, std::span<const CaseRecord> records) {
+  const auto failed = std::ranges::count_if(records, is_failure, &CaseRecord::status);
+  const auto skipped = std::ranges::count(records, Status::kSkipped, &CaseRecord::status);
+  log::info(text("run {}: {}, {} verified, {} failed, {} skipped; stored in {}", run,
+                 plural(std::ssize(records), "case"), std::ranges::count_if(records, &CaseRecord::verified),
+                 failed, skipped, database.string()));
+  return failed > 0 ? kFailed : skipped == std::ssize(records) ? kMachineCannot : kDone;
+}
+
+int conduct(Job& job, const std::function<void(std::vector<Group>&)>& narrow) {
   catch_interrupts();
   Ledger ledger;
   Journal journal(job);
@@ -95,6 +99,8 @@ int conduct(Job& job) {
   std::unique_ptr<Child> worker;
   std::vector<Group> groups =
       ledger.book("start", [&] { return make_agenda(job, gpus_for(job, worker), files); });
+  if (narrow) narrow(groups);
+  if (groups.empty()) return kDone;
   hold_to(job.recipe.models, models_of(groups), job, "device");
 
   CompilePool compiles(patience_of(job.experiment.sampling));
@@ -117,7 +123,7 @@ int conduct(Job& job) {
   }
   ledger.book("store", [&] { journal.complete(); });
   progress.clear();
-  const int status = sum_up(job, groups);
+  const int status = close_run(job, groups);
   ledger.book("stop", [&] { all_benches.clear(); });
   log::debug(ledger.report());
   return status;

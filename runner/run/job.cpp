@@ -66,6 +66,12 @@ Job resume_job(const fs::path& database, const std::string& run) {
   Database opened(database, Database::Mode::kRead);
   Job job = unpack(opened, find_run(opened, run));
   job.done = read_cases(opened, job.run.id);
+  // A run that was frozen for shards had no device yet, so only its cases can tell.
+  if (job.recipe.models.empty()) {
+    std::set<std::string> models;
+    for (const CaseRecord& record : job.done) models.insert(record.device.name);
+    job.recipe.models.assign(models.begin(), models.end());
+  }
   if (job.run.rerun_of) job.replay = read_cases(opened, *job.run.rerun_of);
   return job;
 }

@@ -1,4 +1,4 @@
-// What to run. A fresh run, a rerun and a resumed run differ only in how their Job is made.
+// What to run. A fresh run, a rerun, a resumed run and a shard differ only in how their Job is made.
 #pragma once
 
 #include <memory>
@@ -29,6 +29,8 @@ struct Job {
   RunRecord run;                                  // has an id where the run is stored already
   std::optional<std::vector<CaseRecord>> replay;  // the cases to repeat, in place of the experiment's sweep
   std::vector<CaseRecord> done;
+  bool is_shard = false;      // it holds a part of the run, and so never completes it
+  bool shares_sizes = false;  // with other shards, so that finalists must wait until all are gathered
 };
 
 Job fresh_job(const fs::path& database, const fs::path& file, const std::vector<std::string>& overrides);

@@ -1,6 +1,9 @@
 #include "run/journal.h"
 
+#include <thread>
+
 #include "base/log.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "compile/includes.h"
 
@@ -19,6 +22,17 @@ std::vector<fs::path> data_files_of(const Kernel& kernel) {
   add(kernel.buffers);
   for (const Variant& variant : kernel.variants) add(variant.buffers);
   return files;
+}
+
+// A scheduler stops a job by signalling each of its processes, in any order. A worker or a compiler that went
+// first looks like a failed case, which would be stored for good and never measured again.
+void wait_for_own_signal(std::span<const CaseWrite> cases) {
+  const bool suspect = std::ranges::any_of(cases, [](const CaseWrite& write) {
+    return write.record.status == Status::kFault || write.record.status == Status::kCompileError;
+  });
+  if (!suspect) return;
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  throw_if_interrupted();
 }
 
 }  // namespace
@@ -52,7 +66,8 @@ Journal::~Journal() {
   } catch (const std::exception& error) {
     log::debug(error.what());  // it shows as interrupted all the same once this process is gone
   }
-  log::info(text("run {0} is not complete; `runner resume {0}` finishes it", job_.run.id));
+  if (!job_.is_shard)
+    log::info(text("run {0} is not complete; `runner resume {0}` finishes it", job_.run.id));
 }
 
 void Journal::begin() {
@@ -76,7 +91,8 @@ bool Journal::has_begun() {
 
 void Journal::complete() {
   begin();
-  end_run(*database_, job_.run.id, RunStatus::kComplete);
+  // Merging a part that calls itself complete would complete the whole run.
+  end_run(*database_, job_.run.id, job_.is_shard ? RunStatus::kInterrupted : RunStatus::kComplete);
   running_ = false;
 }
 
@@ -101,6 +117,7 @@ void Journal::note(std::span<const Artifact> artifacts) {
 }
 
 void Journal::write(std::span<CaseWrite> cases) {
+  wait_for_own_signal(cases);
   const std::lock_guard lock(mutex_);
   for (const auto& [file, time] : data_files_) {
     std::error_code gone;
@@ -110,6 +127,7 @@ void Journal::write(std::span<CaseWrite> cases) {
 }
 
 std::vector<Sample> Journal::samples_of(CaseId id) {
+  if (job_.shares_sizes) return {Sample{.final = 1}};
   const std::lock_guard lock(mutex_);
   return read_samples(*database_, id);
 }
