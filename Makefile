@@ -3,6 +3,7 @@
 #   make run             the same, then run the hotspot experiment
 #   make test            the same, then build and run all tests
 #   make test-gpu        only the tests that need a GPU
+#   make test-cluster    the tests that need Slurm, on a private one-machine cluster
 #   make test-sanitized  all tests under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make package         write a tarball and a .deb to build/
 #   make test-package    install from those and from a fresh clone, and run an experiment from each
@@ -16,7 +17,7 @@ FUZZ_SECONDS ?= 60
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) $(2)
 compile = cmake --build $(1) --parallel $(JOBS) --target $(2)
 
-.PHONY: build run test test-gpu test-sanitized benchmark package test-package lint fuzz setup clean
+.PHONY: build run test test-gpu test-cluster test-sanitized benchmark package test-package lint fuzz setup clean
 .NOTPARALLEL:
 
 build: setup
@@ -34,6 +35,11 @@ test: build
 test-gpu: build
 	$(call compile,build,test_gpu)
 	build/bin/test_gpu || [ $$? -eq 77 ]
+
+test-cluster: build
+	$(call compile,build,test_cluster)
+	@scripts/install-slurm build/slurm
+	scripts/with-slurm build/slurm build/bin/test_cluster --test-suite=slurm
 
 # The CUDA driver maps memory in the gap that AddressSanitizer would guard.
 test-sanitized: setup
