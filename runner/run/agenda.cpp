@@ -13,12 +13,15 @@ namespace {
 // models'.
 constexpr int64_t kOrdinalsPerGroup = int64_t{1} << 56;
 
+// The shards of a split size may have chosen differently, and only the coarsest suits all their cases.
 std::optional<Timer> timer_of(const std::vector<CaseRecord>& records) {
-  const auto timed =
-      std::ranges::find_if(records, [](const CaseRecord& record) { return record.timer.has_value(); });
   const std::vector<std::string> names = timer_names();
-  if (timed == records.end() || !has(names, *timed->timer)) return std::nullopt;
-  return static_cast<Timer>(std::ranges::find(names, *timed->timer) - names.begin());
+  std::optional<Timer> coarsest;
+  for (const CaseRecord& record : records) {
+    const auto name = std::ranges::find(names, record.timer.value_or(""));
+    if (name != names.end()) coarsest = std::max(coarsest, {static_cast<Timer>(name - names.begin())});
+  }
+  return coarsest;
 }
 
 class AgendaMaker {
