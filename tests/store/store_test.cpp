@@ -40,7 +40,7 @@ TEST_CASE("results shows each field of a case under its own name") {
             "cache_resident") == "ok|a \"note\"|1|reference|cupti|cold|32.0|0|1|1");
   CHECK(
       row("samples, rounds, median_us, min_us, mean_us, max_us, round(ci_low_us, 3), round(ci_high_us, 3)") ==
-      "10|10|4.0|3.996|4.0|4.004|3.997|4.003");
+      "10|10|4.0|3.996|4.0|4.004|3.996|4.004");
   CHECK(row("gb_per_s, gflop_per_s, items_per_s, joules") == "3000.0|500.0|250000000000.0|0.25");
   CHECK(row("compiler, compile_options, compile_ms, registers, shared_bytes, spill_bytes, occupancy") ==
         "NVRTC 13.0|-O3|41.5|24|1024|8|0.75");

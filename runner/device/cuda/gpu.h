@@ -25,7 +25,7 @@ class Gpu {
   // Queues one of support.cu's kernels, with threads enough to stride over `elements`.
   template <class... Arguments>
   void launch(const std::string& kernel, int64_t elements, Arguments... arguments) const {
-    std::array<void*, sizeof...(arguments)> pointers = {&arguments...};
+    std::array<void*, sizeof...(arguments)> pointers = {static_cast<void*>(&arguments)...};
     launch_support(kernel, elements, pointers.data());
   }
 
