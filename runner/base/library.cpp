@@ -14,7 +14,8 @@ namespace runner {
 std::optional<fs::path> toolkit_folder() {
   std::vector<fs::path> candidates;
   if (const char* home = std::getenv("CUDA_HOME")) candidates.emplace_back(home);
-  if (const auto nvcc = find_program("nvcc")) candidates.push_back(fs::canonical(*nvcc).parent_path().parent_path());
+  if (const auto nvcc = find_program("nvcc"))
+    candidates.push_back(fs::canonical(*nvcc).parent_path().parent_path());
   candidates.emplace_back(build_facts().toolkit);
   candidates.emplace_back("/usr/local/cuda");
   for (const fs::path& folder : candidates) {
@@ -36,7 +37,8 @@ std::optional<fs::path> toolkit_library(const std::string& name) {
 }
 
 Library::Library(const std::string& name, Lifetime lifetime)
-    : handle_(::dlopen(name.c_str(), RTLD_NOW | (lifetime == Lifetime::kProcess ? RTLD_NODELETE : 0)), ::dlclose) {
+    : handle_(::dlopen(name.c_str(), RTLD_NOW | (lifetime == Lifetime::kProcess ? RTLD_NODELETE : 0)),
+              ::dlclose) {
   if (!handle_) throw MachineError(::dlerror());
 }
 

@@ -17,9 +17,8 @@ FileSpec load_file(const Node& node, const Folder& folder) {
 }
 
 const Node& path_node_of(const Node& file) {
-  if (!file.is_map()) return file;
-  check_keys(file, "file");
-  return required(file, "file", "data.npy");
+  if (file.is_map()) check_keys(file, "file");
+  return file.is_map() ? required(file, "file", "data.npy") : file;
 }
 
 std::optional<Format> format_of(const Node& file) {

@@ -23,7 +23,7 @@ Roots live_roots() {
 }
 
 std::string archive_name(const Roots& roots, const fs::path& path) {
-  const std::string built_in = path.lexically_relative(roots.builtin);
+  std::string built_in = path.lexically_relative(roots.builtin);
   if (built_in.starts_with("kernels/")) return built_in;
   const fs::path below = path.lexically_relative(roots.user);
   return *below.begin() == ".." ? path : "/" / below;

@@ -40,6 +40,7 @@ class Packer {
  public:
   Packer(const LaunchStep& launch, const Symbol& kernel, const ArgumentContext& context) : context_(context) {
     std::vector<std::string> types;
+    types.reserve(kernel.parameters.size());
     for (const Parameter& parameter : kernel.parameters) types.push_back(parameter.type);
     signature_ = text("the kernel is {}({})", launch.kernel.name, join(types, ", "));
   }

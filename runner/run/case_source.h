@@ -20,8 +20,10 @@ inline constexpr int64_t kMostListedCases = 100'000;
 class CaseSource {
  public:
   explicit CaseSource(std::vector<Case> listed);
+  // NOLINTBEGIN(performance-noexcept-move-constructor): moving a deque allocates
   CaseSource(CaseSource&&) = default;
   CaseSource& operator=(CaseSource&&) = default;
+  // NOLINTEND(performance-noexcept-move-constructor)
 
   // What the experiment's `search` makes of `selections`. Ordinals start at `first`; `done` are those
   // measured already.

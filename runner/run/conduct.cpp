@@ -111,7 +111,7 @@ int conduct(Job& job, const std::function<void(std::vector<Group>&)>& narrow) {
           job, "compiler");
   if (!job.experiment.search.seconds || job.replay) job.run.planned_cases = expected_cases(groups);
 
-  Services services{compiles, journal, progress, ledger};
+  Services services{compiles, journal, progress, ledger, !job.shares_sizes};
   for (size_t i = 0; i < groups.size(); ++i) {
     // A rerun must not overwrite what the first run saved.
     const auto saves = i == 0 && !job.replay ? std::span(job.experiment.saves) : std::span<SaveSpec>();

@@ -100,7 +100,7 @@ void release_cases(Lane& lane, Journal& journal, std::span<CaseRecord> records,
 }
 
 void conclude(Lane& lane, Services& services, SizeAgenda& size, std::span<const SaveSpec> saves) {
-  settle(lane, services, size);
+  if (services.settles) settle(lane, services, size);
   for (CaseRecord* best : saves.empty() ? std::vector<CaseRecord*>() : ranked(size.records)) {
     release_cases(lane, services.journal, size.records, {best->ordinal});
     Entrant entrant = reenter(lane, *best);

@@ -127,7 +127,6 @@ void Journal::write(std::span<CaseWrite> cases) {
 }
 
 std::vector<Sample> Journal::samples_of(CaseId id) {
-  if (job_.shares_sizes) return {Sample{.final = 1}};
   const std::lock_guard lock(mutex_);
   return read_samples(*database_, id);
 }

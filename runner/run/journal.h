@@ -30,7 +30,6 @@ class Journal {
   // run began.
   void note(std::span<const Artifact> artifacts);
   void write(std::span<CaseWrite> cases);
-  // To a shard that shares its sizes, every case has been a finalist already: it has nothing to settle.
   std::vector<Sample> samples_of(CaseId id);
 
  private:

@@ -23,6 +23,7 @@ struct Services {
   Journal& journal;
   Progress& progress;
   Ledger& ledger;
+  bool settles = true;               // false where other shards hold some of each size's cases
   std::atomic<bool> warned = false;  // of a disturbed GPU
   std::atomic<bool> stopping = false;
 };
