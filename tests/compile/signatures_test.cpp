@@ -44,7 +44,7 @@ Outcome check_steps(const Sandbox& box, const std::string& steps, const std::str
 TEST_CASE("templates, namespaces, C names, structs and constants pass with both compilers") {
   const Sandbox box;
   for (std::string prelude : {std::string(), std::string(kHostCode)}) {
-    prelude = "#include <cuda_fp16.h>\n" + prelude;
+    prelude.insert(0, "#include <cuda_fp16.h>\n");
     const Outcome outcome = check_steps(
         box,
         "{launch: ns::add<half, 2>, args: [n, h]}, {launch: ns::add<Real, n>, args: [n, x + 1]}, {launch: "
