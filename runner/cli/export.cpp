@@ -1,8 +1,7 @@
-#include <iostream>
-
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -22,23 +21,25 @@ int export_run(const Arguments& arguments) {
   const std::string& format = arguments.one("--format");
   const std::string output = arguments.maybe("--output").value_or("-");
   const bool is_text = text_formats().contains(format);
-  if (output.empty() || (!is_text && output == "-"))
+  if (is_text) {
+    check_output(output, "export");
+  } else if (output.empty() || output == "-") {
     throw InputError(text("--format {} needs -o PATH", format));
-  if (is_text && output != "-") check_replaceable(output, "export");
+  }
 
   Database database(arguments.one("--db"), Database::Mode::kRead);
   const RunRecord run = find_run(database, arguments.one("RUN"));
-  const auto write = [&](std::ostream& out) {
-    database.read([&] { text_formats().at(format)(out, database, run); });
-  };
+  if (is_text) {
+    write_output(output, [&](std::ostream& out) {
+      database.read([&] { text_formats().at(format)(out, database, run); });
+    });
+    return kDone;
+  }
+  catch_interrupts();
   if (format == "db") {
     export_database(database, run, output);
-  } else if (format == "files") {
-    log::info(text("the experiment is {}", export_files(database, run, output).string()));
-  } else if (output == "-") {
-    write(std::cout);
   } else {
-    replace_file(output, write);
+    log::info(text("the experiment is {}", export_files(database, run, output).string()));
   }
   return kDone;
 }

@@ -1,5 +1,3 @@
-#include <iostream>
-
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -24,20 +22,13 @@ std::vector<RunRecord> runs_to_report(Database& database, const std::vector<std:
 
 int write_report(const Arguments& arguments) {
   const std::string& output = arguments.one("--output");
-  if (output.empty()) throw InputError("-o needs a file's name");
-  if (output != "-") cli::check_replaceable(output, "report");
+  check_output(output, "report");
 
   Database database(arguments.one("--db"), Database::Mode::kRead);
   const std::vector<RunRecord> runs = runs_to_report(database, arguments.all("RUN"));
-  const auto write = [&](std::ostream& out) {
-    database.read([&] { write_html_report(out, database, runs); });
-  };
-  if (output == "-") {
-    write(std::cout);
-  } else {
-    replace_file(output, write);
-    log::info(text("wrote {} to {}", plural(std::ssize(runs), "run"), output));
-  }
+  write_output(output,
+               [&](std::ostream& out) { database.read([&] { write_html_report(out, database, runs); }); });
+  if (output != "-") log::info(text("wrote {} to {}", plural(std::ssize(runs), "run"), output));
   return kDone;
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "report/exports.h"
 #include "report/json.h"
+#include "report/ranking.h"
 #include "report/words.h"
 #include "store/store.h"
 

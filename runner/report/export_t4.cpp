@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "report/exports.h"
 #include "report/json.h"
-#include "report/words.h"
+#include "report/ranking.h"
 #include "store/store.h"
 
 namespace runner {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "base/text.h"
 #include "report/words.h"
@@ -25,25 +24,13 @@ OrderedJson rate_estimate(const CaseRecord& record, const std::optional<double>&
   return {*rate, *work / interval->high, *work / interval->low};
 }
 
-std::vector<std::string> case_marks(const CaseRecord& record, const Standing& standing) {
-  std::vector<std::string> marks;
-  const Summary& best = *standing.best->summary;
-  if (&record == standing.best) {
-    marks.emplace_back("best");
-  } else if (record.summary->median == best.median || tied(*record.summary, best)) {
-    marks.emplace_back("tie");
-  }
-  if (!record.verified) marks.emplace_back("not verified");
-  if (!record.settled.value_or(true)) marks.emplace_back("unsettled");
-  if (record.disturbed) marks.emplace_back("disturbed");
-  if (record.cache_resident) marks.emplace_back("cache-aided");
-  return marks;
-}
-
-void add_case_figures(OrderedJson& json, const CaseRecord& record, const Standing& standing) {
+void add_case_figures(OrderedJson& json, const CaseRecord& record, const Ranking& ranking) {
   const Summary& summary = *record.summary;
-  json["marks"] = case_marks(record, standing);
-  json["leads"] = &record == standing.of_variant;
+  OrderedJson& marks = json["marks"] = OrderedJson::array();
+  for (const Mark& mark : ranking.marks(record)) marks.push_back(mark.name);
+  if (!record.verified) marks.push_back("not verified");
+  if (record.cache_resident) marks.push_back("cache-aided");
+  json["leads"] = ranking.leads(record);
   json["time"] = time_estimate(summary);
   json["bandwidth"] = rate_estimate(record, record.bytes);
   json["flops"] = rate_estimate(record, record.flops);
@@ -53,41 +40,15 @@ void add_case_figures(OrderedJson& json, const CaseRecord& record, const Standin
   json["least"] = summary.min / 1e3;
   json["mean"] = summary.mean / 1e3;
   json["most"] = summary.max / 1e3;
-  if (standing.baseline != nullptr && summary.median > 0)
-    json["speedup"] = standing.baseline->summary->median / summary.median;
-
-  const auto bandwidth = rate_of(record, record.bytes);
-  const double peak = record.over_bus ? 0 : record.device.peak_gb_per_s.value_or(0);
-  if (bandwidth && peak > 0) json["share"] = *bandwidth / peak;
-  if (bandwidth && rate_of(record, record.flops)) json["intensity"] = *record.flops / *record.bytes;
+  if (const auto speed_up = ranking.speed_up(record)) json["speedup"] = *speed_up;
+  if (const auto share = share_of_peak(record)) json["share"] = *share;
+  if (rate_of(record, record.bytes) && rate_of(record, record.flops))
+    json["intensity"] = *record.flops / *record.bytes;
 }
 
 }  // namespace
 
-std::vector<Standing> standings_of(std::span<const CaseRecord> cases) {
-  using Group = std::pair<int64_t, std::string_view>;
-  std::map<Group, const CaseRecord*> best, baseline;
-  std::map<std::pair<Group, std::string_view>, const CaseRecord*> of_variant;
-  for (const CaseRecord& record : cases) {
-    if (!record.summary) continue;
-    const auto challenge = [&](const CaseRecord*& holder) {
-      if (holder == nullptr || record.summary->median < holder->summary->median) holder = &record;
-    };
-    const Group group{record.size_index, record.device.name};
-    challenge(best[group]);
-    challenge(of_variant[{group, record.variant}]);
-    if (record.baseline) challenge(baseline[group]);
-  }
-  std::vector<Standing> standings;
-  standings.reserve(cases.size());
-  for (const CaseRecord& record : cases) {
-    const Group group{record.size_index, record.device.name};
-    standings.push_back({best[group], baseline[group], of_variant[{group, record.variant}]});
-  }
-  return standings;
-}
-
-OrderedJson report_case(const CaseRecord& record, const Standing& standing) {
+OrderedJson report_case(const CaseRecord& record, const Ranking& ranking) {
   OrderedJson json;
   const auto add = [&](const char* name, const auto& value) {
     if (value) json[name] = *value;
@@ -113,7 +74,7 @@ OrderedJson report_case(const CaseRecord& record, const Standing& standing) {
   add("occupancy", record.occupancy);
   add("joules", record.joules);
   add("throttle", record.throttle);
-  if (record.summary) add_case_figures(json, record, standing);
+  if (record.summary) add_case_figures(json, record, ranking);
   return json;
 }
 

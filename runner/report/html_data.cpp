@@ -146,10 +146,9 @@ void write_report_data(const std::function<void(std::string_view)>& write, Datab
 
     out << R"(,"cases":)";
     JsonArray cases(out);
-    const std::vector<Standing> standings = standings_of(reported[i].cases);
-    for (size_t k = 0; k < standings.size(); ++k) {
-      const CaseRecord& record = reported[i].cases[k];
-      OrderedJson json = report_case(record, standings[k]);
+    const auto rankings = rank(reported[i].cases);
+    for (const CaseRecord& record : reported[i].cases) {
+      OrderedJson json = report_case(record, rankings.at({record.size_index, record.device.name}));
       json["history"] = history_of(histories, record.id);
       open_json_object(cases.next(), json, "samples");
       out << report_samples(record.summary ? read_samples(database, record.id) : std::vector<Sample>(),

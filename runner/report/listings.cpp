@@ -97,11 +97,7 @@ void print_run(std::ostream& out, const RunRecord& run, std::span<const CaseReco
   fact("runner", run.runner_version + " " + run.runner_commit);
   out << '\n';
 
-  while (!cases.empty()) {
-    const auto next = std::ranges::upper_bound(cases, cases.front().size_index, {}, &CaseRecord::size_index);
-    print_size(out, run, {cases.begin(), next}, detail);
-    cases = {next, cases.end()};
-  }
+  print_sizes(out, run, cases, detail);
   if (run.status == RunStatus::kInterrupted) print_line(out, text("to finish it: runner resume {}", run.id));
 }
 

@@ -38,9 +38,9 @@ Table::Row headings_of(const Table& table) {
   return row;
 }
 
-}  // namespace
-
 bool is_terminal(const std::ostream& out) { return &out == &std::cout && ::isatty(STDOUT_FILENO) != 0; }
+
+}  // namespace
 
 void print_line(std::ostream& out, std::string_view line, Tone tone) {
   constexpr std::array kCodes = {"", "\033[32m", "\033[31m", "\033[1m"};

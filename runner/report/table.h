@@ -27,9 +27,6 @@ struct Table {
 void print_table(std::ostream& out, const Table& table);
 void print_markdown_table(std::ostream& out, const Table& table);
 
-// Whether `out` is standard output and that is a terminal.
-bool is_terminal(const std::ostream& out);
-
 // One line, in colour on a terminal.
 void print_line(std::ostream& out, std::string_view line, Tone tone = Tone::kPlain);
 

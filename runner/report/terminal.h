@@ -10,10 +10,10 @@ namespace runner {
 
 enum class Detail { kBrief, kAll };
 
-// The table of one size's cases, with their failures below it. In brief, a long sweep is cut to its fastest
-// cases and the best of each variant.
-void print_size(std::ostream& out, const RunRecord& run, std::span<const CaseRecord> cases,
-                Detail detail = Detail::kBrief);
+// A table for each size and device model, with its failures below. In brief, a long sweep is cut to its
+// fastest cases and the best of each variant.
+void print_sizes(std::ostream& out, const RunRecord& run, std::span<const CaseRecord> cases,
+                 Detail detail = Detail::kBrief);
 
 // For `show`: the run, its machine and every size.
 void print_run(std::ostream& out, const RunRecord& run, std::span<const CaseRecord> cases, Detail detail);

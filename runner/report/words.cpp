@@ -10,12 +10,20 @@
 namespace runner {
 namespace {
 
+std::string value_text(const nlohmann::ordered_json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
 void collect(const nlohmann::ordered_json& object, Settings& settings) {
   for (const auto& [name, value] : object.items()) {
     if (value.is_object()) {
       collect(value, settings);
+    } else if (value.is_array()) {
+      std::vector<std::string> axes;
+      for (const auto& axis : value) axes.push_back(value_text(axis));
+      settings.emplace_back(name, join(axes, ","));
     } else if (!value.is_null()) {
-      settings.emplace_back(name, value.is_string() ? value.get<std::string>() : value.dump());
+      settings.emplace_back(name, value_text(value));
     }
   }
 }
@@ -60,11 +68,6 @@ std::string case_text(const CaseRecord& record) {
 
 std::string run_text(const RunRecord& run) {
   return text("run {} ({}{})", run.id, run.experiment, run.tag ? ", tag " + *run.tag : "");
-}
-
-std::optional<double> rate_of(const CaseRecord& record, const std::optional<double>& work) {
-  if (!record.summary || record.summary->median <= 0 || work.value_or(0) == 0) return std::nullopt;
-  return *work / record.summary->median;
 }
 
 }  // namespace runner

@@ -31,7 +31,4 @@ std::string case_text(const CaseRecord& record);
 // "run 3 (hotspot, tag main)"
 std::string run_text(const RunRecord& run);
 
-// Work per nanosecond, where the case has both.
-std::optional<double> rate_of(const CaseRecord& record, const std::optional<double>& work);
-
 }  // namespace runner

@@ -117,8 +117,7 @@ int conduct(Job& job, const std::function<void(std::vector<Group>&)>& narrow) {
     const auto saves = i == 0 && !job.replay ? std::span(job.experiment.saves) : std::span<SaveSpec>();
     tour(services, groups[i], benches[i], saves, [&](const SizeAgenda& size) {
       progress.clear();
-      print_size(std::cout, job.run, size.records);
-      std::cout.flush();
+      print_sizes(std::cout, job.run, size.records);
     });
   }
   ledger.book("store", [&] { journal.complete(); });

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/process.h"
 #include "base/text.h"
 
 namespace runner {
@@ -126,6 +127,7 @@ void run_query(Database& database, const std::string& sql, const RowSink& sink) 
     for (int i = 0; i < columns; ++i) names[i] = sqlite3_column_name(statement.get(), i);
     sink.start(names);
     for (std::vector<SqlValue> row(columns); more; more = step()) {
+      throw_if_interrupted();
       for (int i = 0; i < columns; ++i) row[i] = value_at(statement.get(), i);
       sink.row(row);
     }

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "base/process.h"
 #include "store/sql.h"
 #include "store/store.h"
 #include "store/tables.h"
@@ -76,6 +77,7 @@ void delete_samples(Database& database, CaseId id) {
 }
 
 void visit_samples(Database& database, CaseId id, const std::function<void(std::span<const Sample>)>& visit) {
+  throw_if_interrupted();
   database.read([&] {
     sql::Statement& rows = sql::with(
         database, "SELECT time_ns, marks FROM sample_records WHERE place BETWEEN ? AND ? ORDER BY place",
