@@ -27,6 +27,16 @@ endforeach()
 set_target_properties(support PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD ${RUNNER_UNITY})
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# NVIDIA's two libraries, for made-up GPUs.
+foreach(name cuda nvidia-ml)
+  add_library(stand_in_${name} MODULE EXCLUDE_FROM_ALL device/stand_in/${name}.cpp)
+  target_include_directories(stand_in_${name} PRIVATE ../runner)
+  target_include_directories(stand_in_${name} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  set_target_properties(stand_in_${name} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.1
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/stand-in)
+  add_dependencies(test_device stand_in_${name})
+endforeach()
+
 add_executable(store_benchmark EXCLUDE_FROM_ALL benchmarks/store_benchmark.cpp)
 target_include_directories(store_benchmark PRIVATE .)
 target_link_libraries(store_benchmark PRIVATE core)

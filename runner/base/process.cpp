@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -82,6 +83,12 @@ std::optional<fs::path> find_program(const std::string& name) {
 }
 
 fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
+
+std::string host_name() {
+  utsname names{};
+  ::uname(&names);
+  return names.nodename;
+}
 
 int usable_cores() {
   cpu_set_t cores;

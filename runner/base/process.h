@@ -26,6 +26,7 @@ Finished run_program(const std::vector<std::string>& command);
 
 std::optional<std::filesystem::path> find_program(const std::string& name);
 std::filesystem::path own_executable();
+std::string host_name();
 int usable_cores();
 
 // From here on the first SIGINT or SIGTERM only sets a flag, and the second ends the process.

@@ -55,6 +55,12 @@ std::string_view trim(std::string_view padded) {
   return padded.substr(first, padded.find_last_not_of(kBlank) - first + 1);
 }
 
+std::string lowered(std::string_view mixed) {
+  std::string lower(mixed);
+  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+  return lower;
+}
+
 bool contains(std::string_view whole, std::string_view part) {
   return whole.find(part) != std::string_view::npos;
 }

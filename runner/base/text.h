@@ -20,6 +20,7 @@ std::string text(fmt::format_string<Args...> pattern, Args&&... args) {
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::vector<std::string> split(std::string_view whole, char separator);
 std::string_view trim(std::string_view padded);
+std::string lowered(std::string_view mixed);  // ASCII letters only
 bool contains(std::string_view whole, std::string_view part);
 
 // The mend for a name that is not among `known`: "did you mean 'x'?", or else the choices.

@@ -9,7 +9,6 @@ int check_files(const Arguments& arguments) {
   int status = kDone;
   for (const std::string& file : arguments.all("FILE")) {
     Job job = fresh_job(arguments.one("--db"), file, arguments.all("--set"));
-    job.recipe.arch = "sm_90";
     apply_run_options(arguments, job);
     status = std::max(status, check(job));
   }

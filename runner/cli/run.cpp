@@ -1,4 +1,3 @@
-
 #include "cli/commands.h"
 #include "cli/run_options.h"
 #include "run/conduct.h"

@@ -63,15 +63,13 @@ std::vector<AllottedCase> all_cases_of(const Kernel& kernel, const SizeAgenda& s
 }
 
 Allotment allot(const std::vector<Group>& groups, int shards) {
-  Allotment allotment;
+  Allotment allotment{models_of(groups)};
   std::vector<std::vector<AllottedCase>> sizes;
   std::vector<int64_t> counts;
   for (const Group& group : groups) {
-    allotment.models.push_back(group.devices[0].name);
     for (const SizeAgenda& size : group.sizes)
       counts.push_back(std::ssize(sizes.emplace_back(all_cases_of(group.setting.experiment.kernel, size))));
   }
-  std::ranges::sort(allotment.models);
   const std::vector<std::vector<int>> owners = deal_sizes(counts, shards);
   for (size_t size = 0; size < sizes.size(); ++size) {
     allotment.splits_sizes |= owners[size].size() > 1;

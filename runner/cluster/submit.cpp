@@ -39,19 +39,25 @@ void check_device_choice(const std::string& devices) {
   }
 }
 
-// A mistake is better found now than after hours in the queue. Gives whether the run is meant for a GPU.
-bool try_out(const Job& job) {
+struct TryOut {
+  bool for_gpu = false;
+  std::set<std::string> files_read;
+};
+
+// A mistake is better found now than after hours in the queue.
+TryOut try_out(const Job& job) {
   DataFiles files;
-  std::vector<DeviceFacts> gpus = {nominal_gpu(job.recipe.arch.empty() ? "sm_90" : job.recipe.arch)};
-  if (job.recipe.devices == "cpu") gpus.clear();
-  const std::vector<Group> groups = make_agenda(job, gpus, files);
+  const std::vector<Group> groups = make_agenda(job, nominal_gpus(job.recipe), files);
+  TryOut tried{groups[0].devices[0].kind == DeviceKind::kCuda};
   try {
     CompilePool compiles(patience_of(job.experiment.sampling));
-    for (const std::string& error : preflight(groups, compiles).compile_errors) log::warn(error);
+    const Preflight found = preflight(groups, compiles);
+    for (const std::string& error : found.compile_errors) log::warn(error);
+    for (const auto& [path, hash] : found.dependencies) tried.files_read.insert(path);
   } catch (const MachineError& error) {
     log::warn(text("the code cannot be tried on this machine: {}", error.what()));
   }
-  return groups[0].devices[0].kind == DeviceKind::kCuda;
+  return tried;
 }
 
 bool asks_for_gpu(const std::vector<std::string>& options) {
@@ -63,22 +69,24 @@ bool asks_for_gpu(const std::vector<std::string>& options) {
          std::ranges::any_of(std::array{"SBATCH_GPUS", "SBATCH_GPUS_PER_NODE", "SBATCH_GRES"}, is_set);
 }
 
-void check_submission(const Job& job, const Submission& submission) {
+// Gives the files to archive.
+FilesToArchive check_submission(const Job& job, const Submission& submission) {
   refuse_open_ended(job.experiment);
   check_sbatch_options(submission.sbatch_options);
-  if (fs::exists(job.database) && !fs::is_empty(job.database))
-    const Database ours(job.database, Database::Mode::kInspect);
+  check_usable(job.database);
   check_device_choice(submission.devices);
-  if (try_out(job) && submission.uses_slurm && !asks_for_gpu(submission.sbatch_options))
+  const TryOut tried = try_out(job);
+  if (tried.for_gpu && submission.uses_slurm && !asks_for_gpu(submission.sbatch_options))
     log::warn("no sbatch option asks for a GPU; most clusters need one such as `-- --gpus=1`");
+  return files_of(job.experiment, tried.files_read);
 }
 
 // The folder is named by the run's uuid, which is known only once the run is stored.
-ShardFolder freeze(const Job& job, const fs::path& draft) {
+ShardFolder freeze(const Job& job, const FilesToArchive& files, const fs::path& draft) {
   RunRecord run = job.run;
   run.recipe = json_of(job.recipe);
   Database frozen(draft, Database::Mode::kCreate);
-  run = begin_run(frozen, run, files_of(job.experiment));
+  run = begin_run(frozen, run, files);
   end_run(frozen, run.id, RunStatus::kInterrupted);
   return shard_folder(job.database, run.uuid);
 }
@@ -117,9 +125,9 @@ RunRecord store_frozen(const ShardFolder& folder) {
 
 ShardFolder submit(Job& job, Submission submission) {
   catch_interrupts();
-  check_submission(job, submission);
+  const FilesToArchive files = check_submission(job, submission);
   const TemporaryFolder drafts(shard_folder(job.database, "").database.parent_path());
-  ShardFolder folder = freeze(job, drafts.path() / "run.db");
+  ShardFolder folder = freeze(job, files, drafts.path() / "run.db");
   try {
     fs::create_directories(folder.path());
     fs::rename(drafts.path() / "run.db", folder.frozen());

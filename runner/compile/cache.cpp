@@ -21,8 +21,9 @@ constexpr std::string_view kLayout = "1";
 fs::path CompileCache::entry_of(const Unit& unit) {
   // The paths that the includes lead to now: a new header may hide the one that was compiled.
   std::string key = text("{}{}{}", kLayout, to_wire(unit), wrapper_source(unit));
-  for (const fs::path& file : files_included_by(unit.source, unit.options))
-    key += file.string() + current_hash(file);
+  std::set<fs::path> files = files_included_by(unit.source, unit.options);
+  files.merge(files_linked_by(unit.options, unit.libraries));
+  for (const fs::path& file : files) key += file.string() + current_hash(file);
   const std::lock_guard lock(mutex_);
   if (!toolchains_.contains(unit.kind)) toolchains_.emplace(unit.kind, toolchain_identity(unit.kind));
   return folder_ / hash_text(key + toolchains_.at(unit.kind));

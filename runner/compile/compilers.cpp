@@ -10,6 +10,7 @@
 #include "base/outcome.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "compile/includes.h"
 #include "compile/probe.h"
 
 namespace runner {
@@ -154,6 +155,8 @@ Artifact compile_with_program(const Unit& unit, const fs::path& scratch) {
   Artifact artifact{.compiler = version_of(compiler), .options = join(options_for(unit), " ")};
   // Hashed first: an edit during the compile must not pass for what was compiled.
   artifact.dependencies[unit.source] = hash_file(unit.source);
+  for (const fs::path& library : files_linked_by(unit.options, unit.libraries))
+    artifact.dependencies[library] = hash_file(library);
   replace_file(wrapper, wrapper_source(unit));
 
   const fs::path image = scratch / (module && unit.portable ? "wrapper.ptx" : "image");

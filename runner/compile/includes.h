@@ -1,3 +1,4 @@
+// The files that a compile reads, as far as can be told without compiling.
 #pragma once
 
 #include <set>
@@ -13,7 +14,12 @@ namespace runner {
 // compiling.
 std::set<fs::path> files_included_by(const fs::path& source, const std::vector<std::string>& options);
 
-// Whether a header belongs to the toolkit, the compiler or the system, and not to the user.
-bool is_system_header(const fs::path& header);
+// The files of the libraries that -l in `options`, and `libraries`, find through -L. The system's shared ones
+// are left out, since nothing of them gets into what is compiled.
+std::set<fs::path> files_linked_by(const std::vector<std::string>& options,
+                                   std::vector<std::string> libraries);
+
+// Whether a file or folder belongs to the toolkit, the compiler or the system, and not to the user.
+bool is_system_path(const fs::path& path);
 
 }  // namespace runner

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "base/ascii.h"
 #include "base/files.h"
 #include "base/outcome.h"
 #include "base/text.h"
@@ -165,7 +166,7 @@ std::string wrapper_source(const Unit& unit) {
   for (const std::string& line : split(read_file(unit.source), '\n')) {
     if (!contains(line, "pragma") || !contains(line, "unroll")) continue;
     std::string rest = line.substr(line.find("unroll") + std::string_view("unroll").size());
-    std::ranges::replace_if(rest, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
+    std::ranges::replace_if(rest, std::not_fn(is_name_part), ' ');
     std::ranges::copy(split(rest, ' '), std::back_inserter(unroll_factors));
   }
   std::string source;

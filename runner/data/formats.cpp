@@ -1,7 +1,5 @@
 #include "data/formats.h"
 
-#include <algorithm>
-#include <cctype>
 #include <ostream>
 
 #include "base/text.h"
@@ -14,11 +12,7 @@ namespace {
 
 void ignore(int64_t /*first*/, const View& /*piece*/) {}
 
-std::string ending_of(const fs::path& path) {
-  std::string ending = path.extension();
-  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
-  return ending;
-}
+std::string ending_of(const fs::path& path) { return lowered(path.extension().string()); }
 
 // A file is read more than once, which a pipe does not allow, and a device may never end.
 void check_regular(const std::string& path) {

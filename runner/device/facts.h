@@ -44,8 +44,8 @@ inline constexpr Dim3 kLargestGrid = {2147483647, 65535, 65535};
 
 std::string label_of(const DeviceFacts& facts);  // "cpu" or "cuda:0"
 
-// Stands in for a GPU where there is none: a large one of the architecture "sm_90".
-DeviceFacts nominal_gpu(const std::string& arch);
+// Stands in for a GPU where there is none: a large one of that architecture.
+DeviceFacts nominal_gpu(const std::string& arch = "sm_90");
 
 // `gpu` held to the code and the limits of an older architecture.
 DeviceFacts emulating(DeviceFacts gpu, const std::string& arch);

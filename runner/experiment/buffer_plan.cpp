@@ -1,8 +1,7 @@
 #include "experiment/buffer_plan.h"
 
-#include <numeric>
-
 #include "base/hash.h"
+#include "data/pieces.h"
 #include "experiment/fields.h"
 
 namespace runner {
@@ -25,10 +24,6 @@ size_t word_among(const Expression& expression, Names& names, const std::string&
 
 Type type_of(const BufferSpec& buffer, Names& names) {
   return static_cast<Type>(word_among(buffer.type, names, "type", type_names()));
-}
-
-int64_t elements_in(const Shape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
 }
 
 const FileSpec* file_of(const BufferSpec& buffer) { return std::get_if<FileSpec>(&buffer.init); }
@@ -62,10 +57,10 @@ void check_fit(const FileSpec& file, const BufferPlan& plan, DataFiles& files) {
   };
   const bool reshaped = squeezed(found).size() > 1 && squeezed(found).size() == squeezed(plan.shape).size() &&
                         squeezed(found) != squeezed(plan.shape);
-  if (elements_in(found) != plan.count || reshaped) {
+  if (element_count(found) != plan.count || reshaped) {
     throw InputError(
         file.at,
-        text("this file has {} values (shape [{}]), but '{}' has {} (shape [{}])", elements_in(found),
+        text("this file has {} values (shape [{}]), but '{}' has {} (shape [{}])", element_count(found),
              fmt::join(found, ", "), plan.name, plan.count, fmt::join(plan.shape, ", ")),
         text("set the sizes to match the file; a size may be count({})", plan.name));
   }
@@ -151,8 +146,8 @@ void define_counts(const std::vector<BufferSpec>& buffers, DataFiles& files, Nam
     names.define(text("has_file({})", buffer.name),
                  [file](Names&) { return Value(int64_t{file != nullptr}); });
     names.define(text("count({})", buffer.name), [file, &buffer, &files](Names& known) {
-      return Value(elements_in(file != nullptr ? files.shape(file->file, type_of(buffer, known))
-                                               : shape_of(buffer, files, known)));
+      return Value(element_count(file != nullptr ? files.shape(file->file, type_of(buffer, known))
+                                                 : shape_of(buffer, files, known)));
     });
   }
 }
@@ -163,7 +158,7 @@ BufferPlan plan_buffer(const BufferSpec& buffer, uint64_t seed, DataFiles& files
                   .shape = shape_of(buffer, files, names),
                   .role = buffer.role,
                   .memory = static_cast<Memory>(word_among(buffer.memory, names, "memory", memory_names()))};
-  plan.count = elements_in(plan.shape);
+  plan.count = element_count(plan.shape);
   const std::string origin = std::visit(
       Overloaded{
           [&](std::monostate) {

@@ -1,6 +1,7 @@
 #include "experiment/expression.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/ascii.h"
 #include "base/text.h"
@@ -43,6 +44,13 @@ std::string to_string(const Value& value) {
   if (const auto* integer = std::get_if<int64_t>(&value)) return std::to_string(*integer);
   const std::string digits = text("{}", std::get<double>(value));
   return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+}
+
+Value whole_where_possible(const Value& value) {
+  const double* real = std::get_if<double>(&value);
+  return real != nullptr && *real == std::floor(*real) && std::abs(*real) <= 0x1p53
+             ? Value(static_cast<int64_t>(*real))
+             : value;
 }
 
 bool is_identifier(std::string_view name) {

@@ -21,6 +21,9 @@ using Scope = std::map<std::string, Value>;
 // value.
 std::string to_string(const Value& value);
 
+// A whole real as an integer, so that 1e6 is 1000000; any other value as it is.
+Value whole_where_possible(const Value& value);
+
 bool is_identifier(std::string_view name);
 
 // Immutable and cheap to copy. Every failure is an InputError that points into the expression.

@@ -117,9 +117,7 @@ std::vector<Expression> expressions_of(const Node* one_or_many) {
 
 bool flag_of(const Node& node) {
   const std::vector<std::string> spellings = {"false", "true", "no", "yes", "off", "on"};
-  std::string word = scalar_of(node);
-  std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
-  return index_among(word, node.at, node.key, spellings) % 2 == 1;
+  return index_among(lowered(scalar_of(node)), node.at, node.key, spellings) % 2 == 1;
 }
 
 double seconds_of(const Node& node) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compile/includes.h"
 #include "experiment/fields.h"
 
 namespace runner {
@@ -72,15 +73,19 @@ std::vector<std::string> load_options(const Node* list, const Folder& folder) {
       if (!word.empty()) words.push_back(word);
     }
   }
+  // The system's folders are in no archive, so a rerun must find them where they are.
+  const auto resolve = [&](const std::string& typed) {
+    return typed.starts_with('/') && is_system_path(typed) ? typed : folder.resolve(typed).string();
+  };
   std::vector<std::string> options;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (has(std::array{"-I", "-L", "-isystem"}, word) && i + 1 < words.size()) {
-      options.push_back((word == "-L" ? "-L" : "-I") + folder.resolve(words[++i]).string());
+      options.push_back((word == "-L" ? "-L" : "-I") + resolve(words[++i]));
     } else if (word == "-include" && i + 1 < words.size()) {
-      options.insert(options.end(), {word, folder.resolve(words[++i])});
+      options.insert(options.end(), {word, resolve(words[++i])});
     } else if (word.starts_with("-I") || word.starts_with("-L")) {
-      options.push_back(word.substr(0, 2) + folder.resolve(std::string(trim(word.substr(2)))).string());
+      options.push_back(word.substr(0, 2) + resolve(std::string(trim(word.substr(2)))));
     } else {
       options.push_back(word);
     }

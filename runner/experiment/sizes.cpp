@@ -1,7 +1,5 @@
 #include "experiment/sizes.h"
 
-#include <cmath>
-
 #include "base/hash.h"
 #include "experiment/buffer_plan.h"
 #include "experiment/fields.h"
@@ -17,14 +15,6 @@ Names names_before_sizes(const Setting& setting) {
   names.define(setting.experiment.kernel.lets);
   define_counts(setting.experiment.kernel.buffers, setting.files, names);
   return names;
-}
-
-// 1e6 is the same size as 1000000.
-Value whole_where_possible(const Value& value) {
-  const double* real = std::get_if<double>(&value);
-  return real != nullptr && *real == std::floor(*real) && std::abs(*real) <= 0x1p53
-             ? Value(static_cast<int64_t>(*real))
-             : value;
 }
 
 void add_product(const Setting& setting, const Node& map, std::vector<Scope>& all) {

@@ -14,10 +14,7 @@ void check_length(size_t length, const Node& sweep) {
   }
 }
 
-bool is_whole(const Value& value) {
-  const double* real = std::get_if<double>(&value);
-  return real == nullptr || (*real == std::floor(*real) && std::abs(*real) <= 0x1p53);
-}
+bool is_whole(const Value& value) { return !std::holds_alternative<double>(whole_where_possible(value)); }
 
 // To the place of the 15th digit of `scale`.
 double rounded(double value, double scale) {

@@ -1,7 +1,6 @@
 #include "experiment/units.h"
 
-#include <cctype>
-
+#include "base/ascii.h"
 #include "experiment/fields.h"
 
 namespace runner {
@@ -35,9 +34,7 @@ std::string define_text(const Node& define, const Scope& scope) {
 
 // "add<T, ITEMS>" with the values of the names among its template arguments.
 std::string instantiate(const std::string& name, const Scope& scope) {
-  const auto in_name = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '.' || c == ':';
-  };
+  const auto in_name = [](char c) { return is_name_part(c) || c == '.' || c == ':'; };
   const size_t open = std::min(name.find('<'), name.size());
   std::string instance = name.substr(0, open);
   for (auto next = name.begin() + static_cast<std::ptrdiff_t>(open); next != name.end();) {

@@ -54,7 +54,7 @@ bool learn_macros(std::string_view messages, Outline& outline) {
 }
 
 Unit unit_of(const fs::path& source, const Signature& signature) {
-  Unit unit{.source = source, .cc = 90};
+  Unit unit{.source = source, .cc = nominal_gpu().cc};
   Tokens arguments;
   for (const Knob& knob : signature.knobs) {
     const std::string value = knob.is_type ? "float" : std::to_string(first_value(knob, signature.geometry));

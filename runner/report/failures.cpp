@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "report/table.h"
 #include "report/words.h"
@@ -23,7 +24,7 @@ std::vector<Group> group_alike(std::span<const CaseRecord* const> cases, Detail 
   for (const CaseRecord* record : cases) {
     std::string gist = record->message.value_or("");
     if (detail == Detail::kBrief)
-      std::erase_if(gist, [](char c) { return (c >= '0' && c <= '9') || c == '.' || c == '-'; });
+      std::erase_if(gist, [](char c) { return is_digit(c) || c == '.' || c == '-'; });
     const auto [place, added] = places.try_emplace({record->status, record->variant, gist}, groups.size());
     if (added) groups.emplace_back();
     groups[place->second].push_back(record);

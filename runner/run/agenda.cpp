@@ -88,18 +88,26 @@ class AgendaMaker {
   }
 
   void add_replayed(Group& group, const std::vector<Selection>& selections, int64_t range, Done& done) {
-    std::map<int64_t, std::vector<CaseRecord>> wanted;
-    const int64_t first_range = job_.replay->front().ordinal / kOrdinalsPerGroup;
+    // A search may have tried other cases on each model. One that was not there takes those of the first.
+    const DeviceFacts& device = group.devices[0];
+    std::map<std::string, std::string> model_of_variant;
     for (const CaseRecord& record : *job_.replay) {
-      // Every GPU model had the same sweep; the first one's cases stand for all.
-      const bool repeated = record.ordinal / kOrdinalsPerGroup > std::max<int64_t>(first_range, 1);
-      if (!repeated && named(selections, record.variant) != nullptr)
+      if (!model_of_variant.contains(record.variant) || record.device.name == device.name)
+        model_of_variant[record.variant] = record.device.name;
+    }
+    std::map<int64_t, std::vector<CaseRecord>> wanted;
+    for (const CaseRecord& record : *job_.replay) {
+      if (named(selections, record.variant) != nullptr &&
+          record.device.name == model_of_variant[record.variant])
         wanted[record.size_index].push_back(record);
     }
     for (const auto& [index, records] : wanted) {
       std::vector<Case> cases;
-      for (const CaseRecord& record : records)
-        cases.emplace_back(case_of(record)).ordinal += range > 1 ? range * kOrdinalsPerGroup : 0;
+      for (const CaseRecord& record : records) {
+        Case& chosen = cases.emplace_back(case_of(record));
+        if (device.kind == DeviceKind::kCuda)
+          chosen.ordinal = range * kOrdinalsPerGroup + chosen.ordinal % kOrdinalsPerGroup;
+      }
       std::set<int64_t> measured;
       for (const CaseRecord& record : done[index]) measured.insert(record.ordinal);
       std::erase_if(cases, [&](const Case& chosen) { return measured.contains(chosen.ordinal); });
@@ -130,19 +138,26 @@ std::vector<Group> make_agenda(const Job& job, const std::vector<DeviceFacts>& g
         text("{} can only run on a CUDA device, and there is none in use", join(names_of(for_gpu), ", ")));
   }
 
-  std::vector<std::string> models;
+  // By name, so that a model keeps its ordinals however a resumed run's GPUs are numbered.
+  std::map<std::string, std::vector<DeviceFacts>> models;
   for (const DeviceFacts& gpu : gpus) {
-    if (for_gpu.empty() || has(models, gpu.name)) continue;
-    models.push_back(gpu.name);
-    std::vector<DeviceFacts> alike = gpus;
-    std::erase_if(alike, [&](const DeviceFacts& other) { return other.name != gpu.name; });
-    maker.add_group(alike, for_gpu, models.size() == 1 ? 0 : std::ssize(models));
+    if (!for_gpu.empty()) models[gpu.name].push_back(gpu);
+  }
+  for (int64_t number = 1; const auto& [name, alike] : models) {
+    maker.add_group(alike, for_gpu, number == 1 ? 0 : number);
+    ++number;
   }
   // Variants that were asked for by name are accounted for, as skipped, where there is no GPU.
   if (gpus.empty() && named_variants) for_cpu.insert(for_cpu.end(), for_gpu.begin(), for_gpu.end());
   if (!for_cpu.empty() && (models.empty() || named_variants || also_cpu || job.replay))
     maker.add_group({cpu_facts()}, for_cpu, models.empty() ? 0 : 1);
   return maker.finish();
+}
+
+std::vector<std::string> models_of(const std::vector<Group>& groups) {
+  std::set<std::string> models;
+  for (const Group& group : groups) models.insert(group.devices[0].name);
+  return {models.begin(), models.end()};
 }
 
 int64_t expected_cases(const std::vector<Group>& groups) {

@@ -30,6 +30,7 @@ struct Group {
 std::vector<Group> make_agenda(const Job& job, const std::vector<DeviceFacts>& gpus, DataFiles& files,
                                bool also_cpu = false);
 
+std::vector<std::string> models_of(const std::vector<Group>& groups);  // sorted
 int64_t expected_cases(const std::vector<Group>& groups);
 
 }  // namespace runner

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "run/conduct.h"
+#include "run/devices.h"
 #include "run/preflight.h"
 
 namespace runner {
@@ -11,9 +12,7 @@ namespace runner {
 int check(const Job& job) {
   catch_interrupts();
   DataFiles files;
-  const std::vector<DeviceFacts> gpus = {nominal_gpu(job.recipe.arch)};
-  const std::vector<Group> groups =
-      make_agenda(job, job.recipe.devices == "cpu" ? std::vector<DeviceFacts>() : gpus, files, true);
+  const std::vector<Group> groups = make_agenda(job, nominal_gpus(job.recipe), files, true);
   CompilePool compiles(patience_of(job.experiment.sampling));
   Progress progress(job.experiment.name, expected_cases(groups));
   const Preflight found = preflight(groups, compiles, &progress);
@@ -23,9 +22,10 @@ int check(const Job& job) {
     int64_t cases = 0;
     for (const SizeAgenda& size : group.sizes) cases += size.source.expected_cases();
     const bool listed = group.sizes[0].source.is_listed();
-    std::cout << text("{}: {}{} at {} on {}\n", job.experiment.name, listed ? "" : "a search, of about ",
-                      plural(cases, "case"), plural(std::ssize(group.sizes), "size"),
-                      group.devices[0].kind == DeviceKind::kCpu ? "the CPU" : job.recipe.arch);
+    std::cout << text(
+        "{}: {}{} at {} on {}\n", job.experiment.name, listed ? "" : "a search, of about ",
+        plural(cases, "case"), plural(std::ssize(group.sizes), "size"),
+        group.devices[0].kind == DeviceKind::kCpu ? "the CPU" : text("sm_{}", group.devices[0].cc));
   }
   if (found.beyond_device > 0)
     std::cout << text("{} would be skipped, as beyond the device's limits\n",

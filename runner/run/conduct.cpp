@@ -40,22 +40,26 @@ std::vector<std::vector<Bench*>> set_up_benches(const std::vector<Group>& groups
   return benches;
 }
 
-// Notes them for a new run. A resumed one must find the same again, or its figures would not belong together.
-void hold_to(std::vector<std::string>& stored, const std::set<std::string>& now, const Job& job,
-             const std::string& what) {
-  const std::vector<std::string> found(now.begin(), now.end());
-  if (job.run.id == 0 || stored.empty()) stored = found;
-  if (!std::ranges::includes(stored, found)) {
-    throw MachineError(
-        text("run {0} began with the {1} {2}, and here it would use {3}; `runner rerun {0}` starts afresh",
-             job.run.id, what, join(stored, " and "), join(found, " and ")));
-  }
+// A resumed run must find the devices and compilers that it began with, or its figures would not belong
+// together.
+MachineError unlike_its_start(const Job& job, const std::string& what, const std::vector<std::string>& then,
+                              const std::vector<std::string>& now) {
+  return MachineError(
+      text("run {0} began with the {1} {2}, and here it would use {3}; `runner rerun {0}` starts afresh",
+           job.run.id, what, join(then, " and "), join(now, " and ")));
 }
 
-std::set<std::string> models_of(const std::vector<Group>& groups) {
-  std::set<std::string> models;
-  for (const Group& group : groups) models.insert(group.devices[0].name);
-  return models;
+void hold_to_models(Job& job, const std::vector<std::string>& models) {
+  if (job.run.id == 0 || job.recipe.models.empty()) job.recipe.models = models;
+  if (job.recipe.models != models) throw unlike_its_start(job, "device", job.recipe.models, models);
+}
+
+// The cases that are left may need only some of them.
+void hold_to_compilers(Job& job, const std::set<std::string>& needed) {
+  const std::vector<std::string> compilers(needed.begin(), needed.end());
+  if (job.run.id == 0 || job.recipe.compilers.empty()) job.recipe.compilers = compilers;
+  if (!std::ranges::includes(job.recipe.compilers, compilers))
+    throw unlike_its_start(job, "compiler", job.recipe.compilers, compilers);
 }
 
 std::optional<double> time_budget(const Job& job, const std::vector<Group>& groups) {
@@ -99,16 +103,18 @@ int conduct(Job& job, const std::function<void(std::vector<Group>&)>& narrow) {
   std::unique_ptr<Child> worker;
   std::vector<Group> groups =
       ledger.book("start", [&] { return make_agenda(job, gpus_for(job, worker), files); });
+  const std::vector<std::string> models = models_of(groups);
   if (narrow) narrow(groups);
   if (groups.empty()) return kDone;
-  hold_to(job.recipe.models, models_of(groups), job, "device");
+  hold_to_models(job, models);
 
   CompilePool compiles(patience_of(job.experiment.sampling));
   std::list<Bench> all_benches;
   const auto benches = set_up_benches(groups, compiles, std::move(worker), all_benches);
   Progress progress(job.experiment.name, expected_cases(groups), time_budget(job, groups));
-  hold_to(job.recipe.compilers, ledger.book("compile", [&] { return preflight(groups, compiles).compilers; }),
-          job, "compiler");
+  const Preflight found = ledger.book("compile", [&] { return preflight(groups, compiles); });
+  hold_to_compilers(job, found.compilers);
+  hold_to_archive(job, found.dependencies);
   if (!job.experiment.search.seconds || job.replay) job.run.planned_cases = expected_cases(groups);
 
   Services services{compiles, journal, progress, ledger, !job.shares_sizes};

@@ -54,4 +54,9 @@ std::vector<DeviceFacts> choose_gpus(const std::string& devices, const std::stri
   return chosen;
 }
 
+std::vector<DeviceFacts> nominal_gpus(const Recipe& recipe) {
+  const DeviceFacts gpu = recipe.arch.empty() ? nominal_gpu() : nominal_gpu(recipe.arch);
+  return recipe.devices == "cpu" ? std::vector<DeviceFacts>() : std::vector{gpu};
+}
+
 }  // namespace runner

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/facts.h"
+#include "run/job.h"
 #include "worker/channel.h"
 
 namespace runner {
@@ -14,5 +15,8 @@ namespace runner {
 // started.
 std::vector<DeviceFacts> choose_gpus(const std::string& devices, const std::string& arch,
                                      std::unique_ptr<Child>& worker);
+
+// What stands in for them where a run is only planned.
+std::vector<DeviceFacts> nominal_gpus(const Recipe& recipe);
 
 }  // namespace runner

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/process.h"
 #include "base/text.h"
 #include "run/records.h"
 #include "store/store.h"
@@ -14,8 +15,10 @@ namespace {
 
 // The stored run with its experiment as it was then.
 Job unpack(Database& database, const RunRecord& run) {
+  catch_interrupts();
   Job job{.database = database.path(),
-          .unpacked = std::make_shared<TemporaryFolder>(cache_folder() / "scratch"),
+          .unpacked = std::make_shared<ScratchFolder>(),
+          .archived = archived_hashes(database, run.id),
           .run = run};
   try {
     job.recipe = nlohmann::json::parse(run.recipe);
@@ -74,6 +77,17 @@ Job resume_job(const fs::path& database, const std::string& run) {
   }
   if (job.run.rerun_of) job.replay = read_cases(opened, *job.run.rerun_of);
   return job;
+}
+
+void hold_to_archive(const Job& job, const std::map<std::string, std::string>& dependencies) {
+  for (const auto& [path, hash] : dependencies) {
+    const auto archived = job.archived.find(path);
+    if (archived == job.archived.end() || archived->second == hash) continue;
+    throw MachineError(
+        text("{} has changed since it was archived, and the compiler reads it from that place; "
+             "`runner export RUN --format files` gives the old one",
+             path));
+  }
 }
 
 Job case_job(const fs::path& database, CaseId id) {

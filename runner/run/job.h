@@ -1,11 +1,13 @@
 // What to run. A fresh run, a rerun, a resumed run and a shard differ only in how their Job is made.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/scratch.h"
 #include "experiment/experiment.h"
 #include "store/records.h"
 
@@ -23,7 +25,8 @@ std::string json_of(const Recipe& recipe);
 
 struct Job {
   fs::path database;
-  std::shared_ptr<TemporaryFolder> unpacked;  // holds an archived experiment's files
+  std::shared_ptr<ScratchFolder> unpacked;      // holds an archived experiment's files
+  std::map<std::string, std::string> archived;  // their hashes, by name
   Experiment experiment;
   Recipe recipe;
   RunRecord run;                                  // has an id where the run is stored already
@@ -38,6 +41,10 @@ Job fresh_job(const fs::path& database, const fs::path& file, const std::vector<
 // `run` is a number, a tag or "last".
 Job rerun_job(const fs::path& database, const std::string& run);
 Job resume_job(const fs::path& database, const std::string& run);
+
+// Throws MachineError where a compiler has read another file than the job's archive holds under that name, as
+// it does for an absolute #include. `dependencies` are an Artifact's.
+void hold_to_archive(const Job& job, const std::map<std::string, std::string>& dependencies);
 
 // A rerun of that one case.
 Job case_job(const fs::path& database, CaseId id);

@@ -37,24 +37,28 @@ void wait_for_own_signal(std::span<const CaseWrite> cases) {
 
 }  // namespace
 
-FilesToArchive files_of(const Experiment& experiment) {
+FilesToArchive files_of(const Experiment& experiment, const std::set<std::string>& compiled) {
   std::set<std::vector<std::string>> option_sets = {{}};
   for (const Variant& variant : experiment.kernel.variants) option_sets.insert(variant.options);
   std::set<fs::path> paths = *experiment.roots.named_files;
+  for (const Variant& variant : experiment.kernel.variants)
+    paths.merge(files_linked_by(variant.options, variant.libraries));
+  paths.insert(compiled.begin(), compiled.end());
   for (const fs::path& file : *experiment.roots.named_files) {
     if (!has(std::array{".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp"}, file.extension()))
       continue;
     for (const auto& options : option_sets) paths.merge(files_included_by(file, options));
   }
   FilesToArchive files;
-  for (const fs::path& path : paths) files[archive_name(experiment.roots, path)] = path;
+  for (const fs::path& path : paths) {
+    if (experiment.roots.named_files->contains(path) || !is_system_path(path))
+      files[archive_name(experiment.roots, path)] = path;
+  }
   return files;
 }
 
 Journal::Journal(Job& job) : job_(job) {
-  if (fs::exists(job.database) && !fs::is_empty(job.database)) {
-    const Database checked(job.database, Database::Mode::kInspect);
-  }
+  check_usable(job.database);
   for (const fs::path& file : data_files_of(job.experiment.kernel))
     data_files_[file] = fs::last_write_time(file);
 }
@@ -104,8 +108,9 @@ void Journal::refuse_edited(const std::string& name) const {
 void Journal::note(std::span<const Artifact> artifacts) {
   const std::lock_guard lock(mutex_);
   for (const Artifact& artifact : artifacts) {
+    hold_to_archive(job_, artifact.dependencies);
     for (const auto& [path, hash] : artifact.dependencies) {
-      if (is_system_header(path)) continue;
+      if (is_system_path(path)) continue;
       const std::string name = archive_name(job_.experiment.roots, path);
       if (!hashes_.contains(name)) {
         archive_files(*database_, job_.run.id, {{name, path}});

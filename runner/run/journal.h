@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "compile/unit.h"
@@ -12,8 +13,9 @@
 
 namespace runner {
 
-// The files that an experiment names, and the headers that its sources may include.
-FilesToArchive files_of(const Experiment& experiment);
+// The files that an experiment names, the headers that its sources may include and the libraries that they
+// link, and those that a compiler has read.
+FilesToArchive files_of(const Experiment& experiment, const std::set<std::string>& compiled = {});
 
 class Journal {
  public:

@@ -89,7 +89,10 @@ Preflight preflight(const std::vector<Group>& groups, CompilePool& compiles, Pro
     if (planned.beyond_device) return;
     try {
       const Program program{planned.plan, compiles.wait_for(planned.plan.units)};
-      for (const Artifact& artifact : program.artifacts) found.compilers.insert(artifact.compiler);
+      for (const Artifact& artifact : program.artifacts) {
+        found.compilers.insert(artifact.compiler);
+        found.dependencies.insert(artifact.dependencies.begin(), artifact.dependencies.end());
+      }
       rehearse(program);
     } catch (const CaseError& error) {
       if (is_failure(error.status)) found.compile_errors.insert(error.what());

@@ -1,6 +1,7 @@
 // Finds bad input before anything is stored, and sets the compilers going.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@ namespace runner {
 struct Preflight {
   std::set<std::string> compilers;
   std::set<std::string> compile_errors;
+  std::map<std::string, std::string> dependencies;  // as in an Artifact
   int64_t beyond_device = 0;
 };
 

@@ -38,7 +38,9 @@ int profile(const Job& job, std::vector<std::string> tool) {
     throw_if_interrupted();
   try {
     bench.open({}, kAsLongAsItTakes);
-    bench.admit(0, {planned.plan, compiles.wait_for(planned.plan.units)}, kAsLongAsItTakes);
+    const Program program{planned.plan, compiles.wait_for(planned.plan.units)};
+    for (const Artifact& artifact : program.artifacts) hold_to_archive(job, artifact.dependencies);
+    bench.admit(0, program, kAsLongAsItTakes);
     bench.release(0, kAsLongAsItTakes);
   } catch (const CaseError& error) {
     bench.finish();

@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 
 #include "base/embedded.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "device/cpu/cpu_device.h"
 
@@ -50,7 +51,7 @@ auto read_json(const std::string& json, const Read& read) {
 
 DeviceRecord record_of(const DeviceFacts& device) {
   DeviceRecord record{.label = label_of(device),
-                      .host = system_names().nodename,
+                      .host = host_name(),
                       .name = device.name,
                       .uuid = device.uuid,
                       .arch = system_names().machine,
@@ -77,7 +78,7 @@ RunRecord record_of(const Experiment& experiment) {
   return {.experiment = experiment.name,
           .description = experiment.description,
           .kernel = experiment.kernel.name,
-          .host = system.nodename,
+          .host = host_name(),
           .cpu = cpu_facts().name,
           .os = text("{} {}", system.sysname, system.release),
           .runner_version = std::string(build_facts().version),

@@ -124,6 +124,10 @@ Database::Database(const fs::path& path, Mode mode, const Schema& schema)
 
 Database::~Database() = default;
 
+void check_usable(const fs::path& path) {
+  if (fs::exists(path) && !fs::is_empty(path)) const Database opened(path, Mode::kInspect);
+}
+
 void Database::bring_up_to_date(Mode mode, const Schema& schema) {
   const size_t version = version_of(connection(), path(), schema);
   if (version == schema.size()) return;

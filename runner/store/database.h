@@ -53,4 +53,7 @@ class Database {
   std::unique_ptr<State> state_;
 };
 
+// Throws what opening `path` to store a run would, and makes nothing.
+void check_usable(const std::filesystem::path& path);
+
 }  // namespace runner

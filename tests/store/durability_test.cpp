@@ -181,7 +181,7 @@ TEST_CASE("a writer that waits says so once, and can be interrupted") {
     reader.exec("BEGIN; SELECT count(*) FROM samples");
     const pid_t merge = box.start({"merge", "other.db"});
     const std::string notice = "waiting for another process to let go of results/results.db\n";
-    wait_until([&] { return read_file(box.path(text(".err-{}", merge))) == notice; });
+    wait_until([&] { return box.errors_so_far(merge) == notice; });
     interrupt ? ::kill(merge, SIGINT) : reader.exec("COMMIT");
     const Outcome outcome = box.finish(merge);
     CHECK(outcome.status == (interrupt ? kInterrupted : kDone));

@@ -63,8 +63,10 @@ pid_t Sandbox::start(const std::vector<std::string>& words,
 
 Outcome Sandbox::finish(pid_t started) const {
   const int status = wait_for(started);
-  return {status, read_file(path(text(".out-{}", started))), read_file(path(text(".err-{}", started)))};
+  return {status, read_file(path(text(".out-{}", started))), errors_so_far(started)};
 }
+
+std::string Sandbox::errors_so_far(pid_t started) const { return read_file(path(text(".err-{}", started))); }
 
 Rows Sandbox::rows(const std::string& sql) const {
   const SQLite::Database connection(database().string(), SQLite::OPEN_READWRITE, 60'000);

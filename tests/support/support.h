@@ -42,11 +42,12 @@ class Sandbox {
   fs::path database() const { return path("results/results.db"); }
   fs::path write(const std::string& name, std::string_view content) const;
 
-  // Words such as "CXX=g++" in `environment` are set for that process alone.
+  // `environment` are arguments of env: settings such as "CXX=g++", then any program to run under.
   Outcome runner(const std::vector<std::string>& words,
                  const std::vector<std::string>& environment = {}) const;
   pid_t start(const std::vector<std::string>& words, const std::vector<std::string>& environment = {}) const;
   Outcome finish(pid_t started) const;
+  std::string errors_so_far(pid_t started) const;
 
   // Reads the database with plain SQLite. NULL is "NULL".
   Rows rows(const std::string& sql) const;

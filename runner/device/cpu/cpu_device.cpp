@@ -95,7 +95,7 @@ std::string processor_name() {
 
 DeviceFacts cpu_facts() {
   // The limits that only a GPU has keep typical values, so that a kernel's expressions work on both devices.
-  DeviceFacts facts = nominal_gpu("sm_90");
+  DeviceFacts facts = nominal_gpu();
   facts.kind = DeviceKind::kCpu;
   facts.name = processor_name();
   facts.cc = 0;
