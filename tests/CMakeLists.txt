@@ -46,3 +46,5 @@ add_executable(search_replay EXCLUDE_FROM_ALL benchmarks/search_replay.cpp)
 target_include_directories(search_replay PRIVATE .)
 target_link_libraries(search_replay PRIVATE core)
 target_compile_options(search_replay PRIVATE -O2)
+
+add_dependencies(test_docs store_benchmark search_replay)

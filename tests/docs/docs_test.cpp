@@ -1,9 +1,7 @@
 // Holds the manual's examples to the real binary. A block whose first line is a comment with a file's name is
 // that file.
-#include <iomanip>
-#include <sstream>
-
 #include "base/library.h"
+#include "base/process.h"
 #include "support/support.h"
 
 namespace runner::test {
@@ -17,8 +15,7 @@ struct Block {
 
   std::string content() const { return join(lines, "\n") + "\n"; }
   bool has_key(const std::string& key) const {
-    return language == "yaml" &&
-           std::ranges::any_of(lines, [&](auto& line) { return line.starts_with(key + ":"); });
+    return std::ranges::any_of(lines, [&](auto& line) { return line.starts_with(key + ":"); });
   }
   std::string file_name() const {
     const Words words = split(lines.empty() ? "" : lines[0], ' ');
@@ -43,17 +40,20 @@ std::vector<Block> blocks_in(const std::string& page) {
 }
 
 Words pages() {
-  Words found;
-  if (fs::exists(source_folder() / "README.md")) found.emplace_back("README.md");
+  Words found = {"README.md"};
   for (const auto& entry : fs::directory_iterator(source_folder() / "docs")) {
     if (entry.path().extension() == ".md") found.push_back("docs" / entry.path().filename());
   }
   return found;
 }
 
-// The shipped experiments, the examples' sources, and over those the files that the page shows.
+// The top of the project, the examples' sources, and over those the files that the page shows.
 void furnish(const Sandbox& box, const std::vector<Block>& blocks) {
-  fs::copy(source_folder() / "experiments", box.path("experiments"), fs::copy_options::recursive);
+  for (const char* name : {"experiments", "kernels", "scripts", "Makefile"})
+    fs::copy(source_folder() / name, box.path(name), fs::copy_options::recursive);
+  for (const auto& entry : fs::directory_iterator(source_folder() / "results")) {
+    if (entry.path().extension() == ".sql") box.write("results" / entry.path().filename(), read_file(entry));
+  }
   for (const auto& entry : fs::directory_iterator(source_folder() / "experiments/examples")) {
     if (entry.path().extension() != ".yaml" && entry.is_regular_file()) fs::copy(entry, box.path());
   }
@@ -62,34 +62,13 @@ void furnish(const Sandbox& box, const std::vector<Block>& blocks) {
   }
 }
 
-// What follows "runner" on a command line.
-Words arguments_in(const std::string& line) {
-  std::istringstream stream(line);
-  Words words;
-  for (std::string word; stream >> std::quoted(word);) words.push_back(word);
-  return {words.begin() + 1, words.end()};
+void save_data_files(const Sandbox& box) {
+  box.write("data.yaml", "kernel: hotspot\nsizes: {nx: 64, ny: 64, nz: 8, steps: 1}\nrepetitions: 1\n");
+  for (const char* file : {"start.npy", "known.npy", "{file: power_64x8, format: rodinia}"})
+    REQUIRE(box.runner({"data.yaml", "--device", "cpu", "--set", text("save.temp={}", file)}).status == 0);
 }
 
-// A run that needs a GPU is checked, and a small one on the CPU is stored in its place.
-void follow(const Sandbox& box, Words words) {
-  INFO("runner ", join(words, " "));
-  if (words[0] == "profile") return;
-  if (words[0].ends_with(".yaml") && !has(words, "cpu")) {
-    const auto tag = std::ranges::find(words, "--tag");
-    Words check = {"check"};
-    check.insert(check.end(), words.begin(), tag);
-    const Outcome checked = box.runner(check);
-    CHECK_MESSAGE(checked.status == 0, checked.err);
-    words.erase(words.begin(), tag);
-    words.insert(words.begin(),
-                 {"experiments/vector_add.yaml", "--device", "cpu", "--set", "sizes={n: 1000}"});
-  }
-  const Outcome outcome = box.runner(words);
-  // Whether one run was slower than another is up to the machine.
-  CHECK_MESSAGE(outcome.status <= (words[0] == "compare" ? 1 : 0), outcome.err);
-}
-
-TEST_CASE("every whole experiment and kernel file in the manual passes check") {
+TEST_CASE("every YAML block in the manual passes check") {
   if (!toolkit_folder()) return skip("there is no CUDA Toolkit");
   int checked = 0;
   for (const std::string& page : pages()) {
@@ -97,30 +76,36 @@ TEST_CASE("every whole experiment and kernel file in the manual passes check") {
     const Sandbox box;
     furnish(box, blocks);
     for (const Block& block : blocks) {
-      const bool is_kernel = block.has_key("buffers") && block.has_key("variants");
-      if (!is_kernel && !block.has_key("kernel")) continue;
+      if (block.language != "yaml") continue;
+      if (block.has_key("inputs")) save_data_files(box);
       box.write("shown.kernel.yaml", block.content());
-      box.write("shown.yaml", is_kernel ? "kernel: shown.kernel.yaml\n" : block.content());
+      box.write("shown.yaml", block.has_key("kernel") ? block.content() : "kernel: shown.kernel.yaml\n");
       const Outcome outcome = box.runner({"check", "shown.yaml"});
       CHECK_MESSAGE(outcome.status == 0, page, ":\n", block.content(), outcome.err);
       ++checked;
     }
   }
-  CHECK(checked >= 5);
+  CHECK(checked >= 10);
 }
 
-TEST_CASE("the commands of the tutorial and of the command reference work in their order") {
+TEST_CASE("every page's commands work in their order") {
   if (!toolkit_folder()) return skip("there is no CUDA Toolkit");
-  for (const char* page : {"docs/tutorial.md", "docs/commands.md"}) {
+  const fs::path build = runner_binary().parent_path().parent_path();
+  for (const std::string& page : pages()) {
     const std::vector<Block> blocks = blocks_in(page);
+    std::string script;
+    for (const Block& block : blocks) script += block.language == "sh" ? block.content() : "";
+    if (script.empty()) continue;
+    if (contains(script, "| jq ") && !find_program("jq")) {
+      skip(page + " needs jq");
+      continue;
+    }
     const Sandbox box;
     furnish(box, blocks);
-    for (const Block& block : blocks) {
-      for (const std::string& line : block.lines) {
-        if (block.language == "sh" && line.starts_with("runner ")) follow(box, arguments_in(line));
-      }
-    }
-    CHECK(box.value("SELECT count(*) >= 2 FROM runs WHERE status = 'complete'") == "1");
+    const Finished finished =
+        run_program({"env", "-C", box.path(), "RUNNER_CACHE=" + cache_of_tests().string(),
+                     source_folder() / "tests/docs/follow", build, box.write("page.sh", script)});
+    CHECK_MESSAGE(finished.status == 0, page, ":\n", finished.output);
   }
 }
 

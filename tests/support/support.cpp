@@ -21,6 +21,7 @@ fs::path from_environment(const char* variable, const fs::path& fallback) {
 
 fs::path source_folder() { return from_environment("RUNNER_SOURCE_DIR", RUNNER_SOURCE_DIR); }
 fs::path runner_binary() { return own_executable().parent_path() / "runner"; }
+fs::path cache_of_tests() { return runner_binary().parent_path().parent_path() / "test-cache"; }
 fs::path data_folder() {
   return from_environment("RUNNER_TEST_DATA", source_folder().parent_path() / "shared/data");
 }
@@ -47,8 +48,7 @@ Outcome Sandbox::runner(const std::vector<std::string>& words,
 
 pid_t Sandbox::start(const std::vector<std::string>& words,
                      const std::vector<std::string>& environment) const {
-  const fs::path cache = runner_binary().parent_path().parent_path() / "test-cache";
-  std::vector<std::string> command = {"env", "-C", path(), "RUNNER_CACHE=" + cache.string()};
+  std::vector<std::string> command = {"env", "-C", path(), "RUNNER_CACHE=" + cache_of_tests().string()};
   command.insert(command.end(), environment.begin(), environment.end());
   command.push_back(runner_binary());
   command.insert(command.end(), words.begin(), words.end());

@@ -19,6 +19,9 @@ fs::path source_folder();
 // The runner beside the test's own executable.
 fs::path runner_binary();
 
+// The compile cache that all tests share.
+fs::path cache_of_tests();
+
 // Others' data: $RUNNER_TEST_DATA, or ../shared/data beside the project. It may be absent.
 fs::path data_folder();
 
