@@ -70,7 +70,12 @@ Bits Buffer::poison(int turn) const {
 }
 
 Inspection Buffer::inspection() const {
-  return {.got = view_, .guard_bytes = guard_bytes_, .guard_value = guard_value_};
+  // An input is only hashed, and both devices do that fastest for float32.
+  const auto bytes = static_cast<int64_t>(bytes_of(view_));
+  const bool as_words = plan_.role == Role::kIn && bytes % 4 == 0;
+  return {.got = as_words ? View{view_.data, Type::kFloat32, bytes / 4} : view_,
+          .guard_bytes = guard_bytes_,
+          .guard_value = guard_value_};
 }
 
 std::shared_ptr<Buffer> BufferPool::get(const BufferPlan& plan, bool shareable,

@@ -70,6 +70,7 @@ class AgendaMaker {
 
   void add_swept(Group& group, const std::vector<Selection>& selections, int64_t range, Done& done) {
     if (sizes_.empty()) sizes_ = list_sizes(group.setting);
+    int64_t listed = 0;
     for (int64_t index = 0; index < std::ssize(sizes_); ++index) {
       if (done.contains(index) && sizes_of(done[index][0]) != sizes_[index]) {
         throw MachineError(
@@ -77,8 +78,8 @@ class AgendaMaker {
       }
       CaseSource source(group.setting, sizes_[index], selections, range * kOrdinalsPerGroup, done[index]);
       if (source.obstacle()) obstacle_ = source.obstacle();
-      listed_ += std::ssize(source.waiting());
-      if (listed_ > kMostListedCases) {
+      listed += std::ssize(source.waiting());
+      if (listed > kMostListedCases) {
         throw InputError(experiment_.sweep_at,
                          text("this experiment has more than {} cases", kMostListedCases),
                          "sweep fewer, or use a 'search' with a budget");
@@ -121,7 +122,6 @@ class AgendaMaker {
   DataFiles& files_;
   std::vector<Scope> sizes_;
   std::vector<Group> groups_;
-  int64_t listed_ = 0;
   std::optional<Expression> obstacle_;
 };
 

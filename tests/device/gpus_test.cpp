@@ -44,6 +44,13 @@ TEST_CASE("each GPU model gets every case, and is ranked apart") {
   CHECK(rig.on("90", {"rig.yaml", "--device", "cuda:1"}).status == kMachineCannot);
 }
 
+TEST_CASE("the limit on cases holds for each model, so check accepts what a run does") {
+  const Rig rig("sizes: {n: [1, 2]}\nlaunch: {block: {from: 1, to: 1000}, grid: {from: 1, to: 50}}");
+  const Outcome checked = rig.runner({"check", "rig.yaml"});
+  CHECK_CONTAINS(checked.out, "100000 cases at 2 sizes on sm_90");
+  CHECK_CONTAINS(checked.out, "2 cases at 2 sizes on the CPU");
+}
+
 TEST_CASE("a GPU that fails hands its cases to the others, and only the last one's failure ends the run") {
   const Rig rig("sizes: {n: {from: 1, to: 40}}\nlaunch: {block: [128, 1024]}\nrepetitions: 20");
   const Outcome outcome = rig.on("90,90", {"rig.yaml", "--device", "all"}, {"STAND_IN_BREAK=1"});
