@@ -14,7 +14,7 @@ namespace runner {
 namespace {
 
 constexpr double kGpuSpread = 0.005;
-constexpr double kCpuSpread = 0.02;
+constexpr double kCpuSpread = 0.05;
 
 // Makes keys in which the order of an object's members does not matter. A sweep repeats its objects often.
 class Keys {
