@@ -37,7 +37,7 @@ class Server {
 
   Answer operator()(request::OpenSize& asked) {
     session_.reset();
-    session_.emplace(*device_, std::move(asked.checks), asked.scope, asked.reference);
+    session_ = std::make_unique<Session>(*device_, std::move(asked.checks), asked.scope, asked.reference);
     return {};
   }
 
@@ -63,7 +63,7 @@ class Server {
  private:
   const Parent& parent_;
   std::unique_ptr<Device> device_;
-  std::optional<Session> session_;
+  std::unique_ptr<Session> session_;
 };
 
 }  // namespace
