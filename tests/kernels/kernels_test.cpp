@@ -11,8 +11,8 @@ TEST_CASE("rates gives pynucastro's values on the CPU") { check_reaclib_data("cp
 
 TEST_CASE("every built-in CUDA variant compiles for each architecture and fits its signature") {
   const Sandbox box;
-  for (const char* arch : {"sm_75", "sm_80", "sm_90"}) {
-    for (const char* kernel : {"vector_add", "transfer", "triangles", "rates", "hotspot"}) {
+  for (const std::string arch : {"sm_75", "sm_80", "sm_90"}) {
+    for (const std::string kernel : {"vector_add", "transfer", "triangles", "rates", "hotspot"}) {
       Words words = {"check",  source_folder() / text("experiments/{}.yaml", kernel),
                      "--arch", arch,
                      "--set",  "timeout=10min"};
