@@ -92,7 +92,7 @@ std::optional<Expectation> make_expectation(Device& device, const Check& check, 
                                             const Trial* reference) {
   const BufferPlan& plan = check.buffer;
   const Memory memory = plan.memory == Memory::kPageable ? Memory::kPageable : Memory::kDevice;
-  Expectation expectation{plan.name, check.expect.has_value()};
+  Expectation expectation{plan.name};
   if (check.expect) {
     expectation.values = make_storage(device, plan.type, plan.count, memory);
     load_file(device, *check.expect, plan.shape, expectation.values.view);

@@ -9,7 +9,6 @@ namespace runner {
 
 struct Expectation {
   std::string name;
-  bool from_file = false;
   Storage values, slack;
   double abs = 0, rel = 0, weight = 0;
 

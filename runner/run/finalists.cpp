@@ -6,6 +6,19 @@
 namespace runner {
 namespace {
 
+// Up to `most` records that cannot yet be told from the best, the best first.
+std::vector<CaseRecord*> contenders(std::span<CaseRecord> records, size_t most) {
+  constexpr double kClose = 1.01;
+  std::vector<CaseRecord*> order = ranked(records);
+  if (order.empty() || !order[0]->summary->interval) return {};
+  const Summary best = *order[0]->summary;
+  std::erase_if(order, [&](const CaseRecord* record) {
+    return !tied(*record->summary, best) && record->summary->median > kClose * best.median;
+  });
+  order.resize(std::min(order.size(), most));
+  return order;
+}
+
 Entrant reenter(Lane& lane, const CaseRecord& record) {
   Entrant entrant = lane.enter(case_of(record));
   const DeviceRecord device = entrant.record.device;
@@ -72,18 +85,6 @@ std::vector<CaseRecord*> ranked(std::span<CaseRecord> records) {
     if (record.status == Status::kOk) order.push_back(&record);
   }
   std::ranges::stable_sort(order, {}, [](const CaseRecord* record) { return record->summary->median; });
-  return order;
-}
-
-std::vector<CaseRecord*> contenders(std::span<CaseRecord> records, size_t most) {
-  constexpr double kClose = 1.01;
-  std::vector<CaseRecord*> order = ranked(records);
-  if (order.empty() || !order[0]->summary->interval) return {};
-  const Summary best = *order[0]->summary;
-  std::erase_if(order, [&](const CaseRecord* record) {
-    return !tied(*record->summary, best) && record->summary->median > kClose * best.median;
-  });
-  order.resize(std::min(order.size(), most));
   return order;
 }
 

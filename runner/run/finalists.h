@@ -11,9 +11,6 @@ namespace runner {
 // The `ok` records by median.
 std::vector<CaseRecord*> ranked(std::span<CaseRecord> records);
 
-// Up to `most` records that cannot yet be told from the best, the best first.
-std::vector<CaseRecord*> contenders(std::span<CaseRecord> records, size_t most);
-
 // Tears down all loaded cases but `kept`, and stores any failure in that.
 void release_cases(Lane& lane, Journal& journal, std::span<CaseRecord> records,
                    const std::set<int64_t>& kept = {});
