@@ -75,6 +75,11 @@ Job resume_job(const fs::path& database, const std::string& run) {
     for (const CaseRecord& record : job.done) models.insert(record.device.name);
     job.recipe.models.assign(models.begin(), models.end());
   }
+  if (job.run.status != RunStatus::kComplete && lacks_original(opened, job.run)) {
+    throw InputError(
+        text("run {} repeats the cases of a run that is not in {}", job.run.id, database.string()),
+        "add that run with `runner merge` first");
+  }
   if (job.run.rerun_of) job.replay = read_cases(opened, *job.run.rerun_of);
   return job;
 }

@@ -148,6 +148,15 @@ RunRecord find_run(Database& database, const std::string& name) {
                             : suggest(name, {names.begin(), names.end()}));
 }
 
+bool lacks_original(Database& database, const RunRecord& run) {
+  return !run.rerun_of &&
+         !select_runs(
+              database,
+              "WHERE run_id = (SELECT run_id FROM run_records WHERE run_id = ? AND rerun_of_uuid NOTNULL)",
+              run.id)
+              .empty();
+}
+
 std::vector<RunRecord> read_runs(Database& database) { return select_runs(database, "ORDER BY run_id"); }
 
 }  // namespace runner

@@ -32,6 +32,8 @@ void write_cases(Database& database, RunId run, std::span<CaseWrite> cases);
 
 // `name` is a number, a tag (its newest run), a uuid or "last". InputError where there is no such run.
 RunRecord find_run(Database& database, const std::string& name);
+// Whether the run is a rerun of one that is not in this database, so that its `rerun_of` is empty.
+bool lacks_original(Database& database, const RunRecord& run);
 std::vector<CaseRecord> read_cases(Database& database, RunId run);  // by size_index, then ordinal
 std::pair<RunId, CaseRecord> read_case(Database& database, CaseId id);
 std::vector<Sample> read_samples(Database& database, CaseId id);

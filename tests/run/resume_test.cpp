@@ -114,6 +114,23 @@ TEST_CASE("the files that a killed resume unpacked are cleared away by the next,
   CHECK(unpacked() == 0);
 }
 
+TEST_CASE("an interrupted rerun is resumed only beside the run whose cases it repeats") {
+  Lab lab;
+  prepare_held_run(lab);
+  fs::remove(lab.path("hold"));
+  CHECK(lab.runner({"lab.yaml"}).status == 0);
+  lab.write("hold", "");
+  const pid_t runner = start_held(lab, {"rerun", "1"});
+  ::kill(runner, SIGINT);
+  lab.finish(runner);
+  fs::remove(lab.path("hold"));
+
+  CHECK(lab.runner({"export", "2", "--format", "db", "-o", "alone.db"}).status == 0);
+  CHECK_CONTAINS(lab.runner({"resume", "1", "--db", "alone.db"}).err, "a run that is not in alone.db");
+  CHECK(lab.runner({"merge", lab.database(), "--db", "alone.db"}).status == 0);
+  CHECK_CONTAINS(lab.runner({"resume", "1", "--db", "alone.db"}).out, "6 of 6 outputs bit-identical");
+}
+
 TEST_CASE("resume refuses another compiler") {
   Lab lab;
   prepare_held_run(lab);
