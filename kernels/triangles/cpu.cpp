@@ -7,7 +7,7 @@
 namespace {
 
 // Sixteen triangles fill a whole number of vectors of any width up to 512 bits.
-constexpr std::int64_t kGroupFloats = 16 * 9;
+constexpr std::int64_t kGroupFloats = std::int64_t{16} * 9;
 using Group = std::array<float, kGroupFloats>;
 
 void update(float* floats, const Group& operands, std::int64_t count) {

@@ -9,6 +9,7 @@
 #include <cuda.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <set>
@@ -78,7 +79,7 @@ CUresult give(T* to, Value value) {
 
 template <class T = void>
 T* at(CUdeviceptr address) {
-  return runner::same_bytes<T*>(address);
+  return std::bit_cast<T*>(address);
 }
 
 template <class T>
@@ -170,7 +171,7 @@ CUresult cuMemFreeHost(void* memory) {
   return call([&] { std::free(memory); });
 }
 CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes) {
-  return call([&] { *address = runner::same_bytes<CUdeviceptr>(std::malloc(bytes)); });
+  return call([&] { *address = std::bit_cast<CUdeviceptr>(std::malloc(bytes)); });
 }
 CUresult cuMemAllocManaged(CUdeviceptr* address, size_t bytes, unsigned) {
   return cuMemAlloc(address, bytes);
