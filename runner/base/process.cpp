@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <spawn.h>
-#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -84,10 +83,10 @@ std::optional<fs::path> find_program(const std::string& name) {
 
 fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
 
-std::string host_name() {
+utsname system_names() {
   utsname names{};
   ::uname(&names);
-  return names.nodename;
+  return names;
 }
 
 int usable_cores() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sys/types.h>
+#include <sys/utsname.h>
 
 #include <filesystem>
 #include <optional>
@@ -26,7 +27,7 @@ Finished run_program(const std::vector<std::string>& command);
 
 std::optional<std::filesystem::path> find_program(const std::string& name);
 std::filesystem::path own_executable();
-std::string host_name();
+utsname system_names();
 int usable_cores();
 
 // From here on the first SIGINT or SIGTERM only sets a flag, and the second ends the process.

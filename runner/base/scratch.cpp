@@ -18,7 +18,7 @@ Descriptor lock_folder(const fs::path& folder, int options = 0) {
 
 ScratchFolder::ScratchFolder() {
   // Some network file systems keep each machine's locks to itself.
-  const fs::path parent = cache_folder() / "scratch" / host_name();
+  const fs::path parent = cache_folder() / "scratch" / system_names().nodename;
   fs::create_directories(parent);
   const Descriptor alone = lock_folder(parent);  // a new folder has no owner for a moment
   std::error_code gone;

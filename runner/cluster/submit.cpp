@@ -41,7 +41,7 @@ void check_device_choice(const std::string& devices) {
 
 struct TryOut {
   bool for_gpu = false;
-  std::set<std::string> files_read;
+  std::vector<std::string> files_read;
 };
 
 // A mistake is better found now than after hours in the queue.
@@ -53,7 +53,7 @@ TryOut try_out(const Job& job) {
     CompilePool compiles(patience_of(job.experiment.sampling));
     const Preflight found = preflight(groups, compiles);
     for (const std::string& error : found.compile_errors) log::warn(error);
-    for (const auto& [path, hash] : found.dependencies) tried.files_read.insert(path);
+    tried.files_read = keys_of(found.dependencies);
   } catch (const MachineError& error) {
     log::warn(text("the code cannot be tried on this machine: {}", error.what()));
   }

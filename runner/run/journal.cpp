@@ -37,7 +37,7 @@ void wait_for_own_signal(std::span<const CaseWrite> cases) {
 
 }  // namespace
 
-FilesToArchive files_of(const Experiment& experiment, const std::set<std::string>& compiled) {
+FilesToArchive files_of(const Experiment& experiment, const std::vector<std::string>& compiled) {
   std::set<std::vector<std::string>> option_sets = {{}};
   for (const Variant& variant : experiment.kernel.variants) option_sets.insert(variant.options);
   std::set<fs::path> paths = *experiment.roots.named_files;
@@ -108,6 +108,7 @@ void Journal::refuse_edited(const std::string& name) const {
 void Journal::note(std::span<const Artifact> artifacts) {
   const std::lock_guard lock(mutex_);
   for (const Artifact& artifact : artifacts) {
+    if (noted_.contains(artifact.dependencies)) continue;
     hold_to_archive(job_, artifact.dependencies);
     for (const auto& [path, hash] : artifact.dependencies) {
       if (is_system_path(path)) continue;
@@ -118,6 +119,7 @@ void Journal::note(std::span<const Artifact> artifacts) {
       }
       if (hashes_.at(name) != hash) refuse_edited(name);
     }
+    noted_.insert(artifact.dependencies);
   }
 }
 

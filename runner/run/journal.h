@@ -15,7 +15,7 @@ namespace runner {
 
 // The files that an experiment names, the headers that its sources may include and the libraries that they
 // link, and those that a compiler has read.
-FilesToArchive files_of(const Experiment& experiment, const std::set<std::string>& compiled = {});
+FilesToArchive files_of(const Experiment& experiment, const std::vector<std::string>& compiled = {});
 
 class Journal {
  public:
@@ -42,6 +42,7 @@ class Journal {
   std::optional<Database> database_;
   bool running_ = false;
   std::map<std::string, std::string> hashes_;
+  std::set<std::map<std::string, std::string>> noted_;  // dependencies, which most cases of a sweep share
   std::map<fs::path, fs::file_time_type> data_files_;
 };
 

@@ -1,7 +1,6 @@
 #include "run/records.h"
 
 #include <nlohmann/json.hpp>
-#include <sys/utsname.h>
 
 #include "base/embedded.h"
 #include "base/process.h"
@@ -12,12 +11,6 @@ namespace runner {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-utsname system_names() {
-  utsname names{};
-  ::uname(&names);
-  return names;
-}
 
 Json object_of(const Scope& values, const std::vector<Definition>& definitions) {
   Json object = Json::object();
@@ -51,7 +44,7 @@ auto read_json(const std::string& json, const Read& read) {
 
 DeviceRecord record_of(const DeviceFacts& device) {
   DeviceRecord record{.label = label_of(device),
-                      .host = host_name(),
+                      .host = system_names().nodename,
                       .name = device.name,
                       .uuid = device.uuid,
                       .arch = system_names().machine,
@@ -78,7 +71,7 @@ RunRecord record_of(const Experiment& experiment) {
   return {.experiment = experiment.name,
           .description = experiment.description,
           .kernel = experiment.kernel.name,
-          .host = host_name(),
+          .host = system.nodename,
           .cpu = cpu_facts().name,
           .os = text("{} {}", system.sysname, system.release),
           .runner_version = std::string(build_facts().version),

@@ -46,8 +46,7 @@ void settle_status(Database& target, RunId id, const RunRecord& part, bool gaine
 }
 
 void merge_run(Database& source, RunRecord part, Database& target, Merged& merged) {
-  const auto original =
-      sql::value<std::string>(source, "SELECT rerun_of_uuid FROM run_records WHERE run_id = ?", part.id);
+  const auto original = original_of(source, part.id);
   if (part.status == RunStatus::kRunning) part.status = RunStatus::kInterrupted;  // nothing runs the copy
   target.write([&] {
     const auto known = sql::value<RunId>(target, "SELECT run_id FROM run_records WHERE uuid = ?", part.uuid);

@@ -92,6 +92,10 @@ RunId insert_run(Database& database, const RunRecord& run, const std::optional<s
   return database.connection().getLastInsertRowid();
 }
 
+std::optional<std::string> original_of(Database& database, RunId run) {
+  return sql::value<std::string>(database, "SELECT rerun_of_uuid FROM run_records WHERE run_id = ?", run);
+}
+
 RunRecord begin_run(Database& database, RunRecord run, const FilesToArchive& files) {
   if (run.uuid.empty()) run.uuid = random_uuid();
   run.status = RunStatus::kRunning;
@@ -149,12 +153,9 @@ RunRecord find_run(Database& database, const std::string& name) {
 }
 
 bool lacks_original(Database& database, const RunRecord& run) {
-  return !run.rerun_of &&
-         !select_runs(
-              database,
-              "WHERE run_id = (SELECT run_id FROM run_records WHERE run_id = ? AND rerun_of_uuid NOTNULL)",
-              run.id)
-              .empty();
+  std::optional<std::string> original;
+  database.read([&] { original = original_of(database, run.id); });
+  return original && !run.rerun_of;
 }
 
 std::vector<RunRecord> read_runs(Database& database) { return select_runs(database, "ORDER BY run_id"); }

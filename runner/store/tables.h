@@ -11,6 +11,9 @@ namespace runner {
 
 RunId insert_run(Database& database, const RunRecord& run, const std::optional<std::string>& rerun_of_uuid);
 
+// The uuid of the run that this one repeats, whether or not that is in the database.
+std::optional<std::string> original_of(Database& database, RunId run);
+
 // Names that the run `to` has already are left as they are.
 void copy_archive(Database& source, RunId from, Database& target, RunId to);
 

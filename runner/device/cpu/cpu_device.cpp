@@ -1,6 +1,5 @@
 #include "device/cpu/cpu_device.h"
 
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -86,9 +85,7 @@ std::string processor_name() {
     if (line.starts_with("model name"))
       return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
   }
-  utsname system{};
-  ::uname(&system);
-  return system.machine;
+  return system_names().machine;
 }
 
 }  // namespace
