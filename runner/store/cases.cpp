@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/process.h"
 #include "store/sql.h"
 #include "store/store.h"
 #include "store/tables.h"
@@ -142,6 +143,7 @@ void select_cases(Database& database, std::string_view rest, int64_t key, const 
         database, text("SELECT case_id, run_id, revision, {} FROM cases {}", sql::name_list<CaseRow>(), rest),
         key);
     while (rows.executeStep()) {
+      throw_if_interrupted();
       auto row = sql::take_row<CaseRow>(rows, 3);
       unflatten(row);
       row.record.id = rows.getColumn(0).getInt64();

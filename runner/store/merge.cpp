@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/process.h"
 #include "store/sql.h"
 #include "store/store.h"
 #include "store/tables.h"
@@ -13,7 +12,6 @@ namespace {
 // The two databases' transactions nest in turn, so that an error names the file that it came from.
 void merge_case(Database& source, int64_t revision, CaseRecord& record, Database& target, RunId run,
                 Merged& merged) {
-  throw_if_interrupted();
   const CaseId from = std::exchange(record.id, 0);
   target.write([&] {
     sql::Statement& known = sql::with(
