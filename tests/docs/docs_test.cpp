@@ -106,6 +106,9 @@ TEST_CASE("every page's commands work in their order") {
         run_program({"env", "-C", box.path(), "RUNNER_CACHE=" + cache_of_tests().string(),
                      source_folder() / "tests/docs/follow", build, box.write("page.sh", script)});
     CHECK_MESSAGE(finished.status == 0, page, ":\n", finished.output);
+    // Two more than those that `follow` starts with.
+    if (page == "docs/tutorial.md" || page == "docs/commands.md")
+      CHECK(box.value("SELECT count(*) >= 4 FROM runs WHERE status = 'complete'") == "1");
   }
 }
 

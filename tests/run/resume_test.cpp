@@ -162,20 +162,28 @@ TEST_CASE("an input that is edited during a run stops it, and resume finishes wi
   CHECK(read_file(lab.path("y.txt")) == "2\n4\n6\n8\n");
 }
 
-TEST_CASE("eight runs share a compile cache, and a database that a reader holds open") {
+TEST_CASE("eight runs share one compile cache and one database, new or held open by a reader") {
   Lab lab;
   lab.variant("same", Lab::kRight);
   lab.save("sizes: {n: [1, 2, 3]}\nrepetitions: 2\n");
-  CHECK(lab.runner({"lab.yaml"}).status == 0);
+  std::vector<pid_t> runners(8);
+  const auto start_all = [&] {
+    for (pid_t& runner : runners) runner = lab.start({"lab.yaml"}, {"RUNNER_CACHE=cache"});
+  };
+  const auto finish_all = [&] {
+    for (const pid_t runner : runners) CHECK(lab.finish(runner).status == 0);
+    return lab.rows("SELECT count(DISTINCT run_id), sum(verified) FROM results");
+  };
+  start_all();
+  CHECK(finish_all() == Rows{{"8", "24"}});
+
   SQLite::Database reader(lab.database().string());
   reader.exec("BEGIN; SELECT count(*) FROM results");
-  std::vector<pid_t> runners(8);
-  for (pid_t& runner : runners) runner = lab.start({"lab.yaml"}, {"RUNNER_CACHE=cache"});
+  start_all();
   for (const pid_t runner : runners)
     wait_until([&] { return contains(lab.errors_so_far(runner), "waiting for another process"); });
   reader.exec("COMMIT");
-  for (const pid_t runner : runners) CHECK(lab.finish(runner).status == 0);
-  CHECK(lab.rows("SELECT count(DISTINCT run_id), sum(verified) FROM results") == Rows{{"9", "27"}});
+  CHECK(finish_all() == Rows{{"16", "48"}});
 }
 
 TEST_CASE("bad input leaves the database as it was, and a file that is not one is left alone") {

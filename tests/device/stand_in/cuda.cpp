@@ -1,4 +1,4 @@
-// A libcuda.so.1 whose GPUs are made up, so that all of the runner's CUDA code can be tested with several
+// A libcuda.so.1 whose GPUs are made up, so that launches timed by events can be tested with several
 // GPUs, other models and failures at will. Work is done at once on the host, and a clock of its own tells how
 // long it "took". It runs no real kernel: each of the user's is y = 2 * x, with the arguments (int n, x, y).
 //
