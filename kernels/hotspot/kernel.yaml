@@ -24,9 +24,16 @@ let:
   ambient: cz * 80
   # For the defaults of the tuned variants. A tile 128 wide is preferred unless one of 64 overhangs much less.
   short: min(ny, nz)
-  best_rows: if(short <= 11, 2 - short % 2, if(short <= 20, ceil_div(short, 8), min(4, ceil_div(short, 16))))
-  margins: if(best_rows < 4, 16, 8)
+  usual_rows: >-
+    if(short == 9, 3, if(short <= 11, 2 - short % 2, if(short <= 21, ceil_div(short, 8), min(4, ceil_div(short, 16)))))
+  margins: if(usual_rows < 4, 16, 8)
   wide_fits: 9 * ceil_div(max(1, nx - margins), 128 - margins) <= 5 * ceil_div(max(1, nx - margins), 64 - margins)
+  usual_width: if((short <= 20 or short > 64) and (nx <= 128 or wide_fits), 128, 64)
+  # Where such tiles would leave a third of the device idle, smaller and shallower ones spread more evenly.
+  usual_tiles: ceil_div(max(1, nx - margins), usual_width - margins)
+  usual_slots: max(1, sm_count) * max(1, 2048 // (short * usual_width))
+  idle_slots: if(usual_tiles <= usual_slots, usual_slots % usual_tiles, -usual_tiles % usual_slots)
+  uneven: short <= 32 and 3 * idle_slots > usual_slots * ceil_div(usual_tiles, usual_slots)
 
 buffers:
   power: {type: float32, shape: [nz, ny, nx], init: {uniform: [0, 1]}}
@@ -64,9 +71,9 @@ variants:
       THREADS: if(cells <= 8192 * sm_count, 512, 256) # threads that a resident tile aims for
       # The rest shape the stream. Their defaults fill the registers of eight warps, and up to 64 rows they give
       # a tile the whole short axis, where it needs no margin.
-      ROWS: best_rows # rows of a thread
-      DEPTH: if(best_rows <= 2, 8, 8 - best_rows) # most steps a pass
-      WIDTH: if((short <= 20 or short > 64) and (nx <= 128 or wide_fits), 128, 64) # most cells of a tile along x
+      ROWS: if(uneven and short >= 9 and short <= 12, 3, usual_rows) # rows of a thread
+      DEPTH: if(uneven, 4, if(usual_rows <= 2, 8, 8 - usual_rows)) # most steps a pass
+      WIDTH: if(uneven, 64, usual_width) # most cells of a tile along x
       AREA: 4096 # most cells of a tile
       AHEAD: if(short <= 32 and shared_per_sm >= 180 * 1024, 2, 1) # slices in flight
       CHUNKS: 0 # pieces of the streamed axis; 0 fills the device
@@ -114,8 +121,8 @@ variants:
         RESIDENT > 0 and steps > 0 and tile_bytes <= max_shared_per_block and letters <= 8 * tile_threads
         and tile_registers <= min(208, registers_per_sm // (128 * ceil_div(tile_threads, 128)))
 
-      # stream.cu. Stream along z, unless z is short enough to be a tile's rows.
-      along_y: nz <= ny and nz * WIDTH <= AREA
+      # stream.cu. Stream along z, unless z is short enough to be a tile's rows, or y is much the longer.
+      along_y: 2 * nz <= ny or (nz <= ny and nz * WIDTH <= AREA)
       rows: if(along_y, nz, ny)
       slices: if(along_y, ny, nz)
       row_stride: if(along_y, nx * ny, nx)
