@@ -1,5 +1,5 @@
-// The one interface between measuring and hardware. Work may be queued; `inspect`, `time` and `wait` finish
-// it. A failure that belongs to the case is a CaseError, any other a MachineError.
+// The one interface between measuring and hardware. Work may be queued; `inspect`, `wait` and asking for
+// `Times` finish it. A failure that belongs to the case is a CaseError, any other a MachineError.
 #pragma once
 
 #include <functional>

@@ -166,11 +166,14 @@ bool Sampler::try_batch(const Workload& workload, Timer timer, Cache cache, size
   while (timer == Timer::kEvents && events_.size() < samples)
     events_.emplace_back(make_event(true), make_event(true));
   gate_->expired = 0;
+  const Stopwatch queueing;
   for (size_t slot = 0; slot < samples; ++slot) {
     prepare(workload, cache);
     queue_sample(workload, timer, slot);
   }
-  gpu_.wait();
+  // No gate can have given up on so quick a host, and a trace is read later: the GPU need not fall idle here.
+  const bool is_sure = timer == Timer::kCupti && 2 * queueing.nanoseconds() < workload.patience_ns;
+  if (!is_sure) gpu_.wait();
 
   const bool valid = gate_->expired == 0;
   if (timer == Timer::kCupti) {

@@ -44,7 +44,13 @@ extern "C" __global__ void runner_inspect(Inspection job, Findings* total) {
   }
   for (long long i = first_element(); i < job.guard_bytes; i += all_threads()) inspect_guard(job, i, found);
 
-  add_from_warp(&total->digest, found.digest);
+  // Atomics on one address take turns, and one from each warp would take longer than hashing a few megabytes.
+  __shared__ Bits digest;
+  if (threadIdx.x == 0) digest = 0;
+  __syncthreads();
+  add_from_warp(&digest, found.digest);
+  __syncthreads();
+  if (threadIdx.x == 0) atomicAdd(&total->digest, digest);
   if (job.measure) add_from_warp(&total->squares, found.squares);
   if (!__any_sync(~0U, (found.wrong | found.not_finite | found.written_before | found.written_after) != 0))
     return;
