@@ -121,7 +121,7 @@ void check_argument_names(const StepLists& lists, Taken known) {
         index_among(scalar->source(), argument.at, "name", {known.begin(), known.end()});
     }
   };
-  for (const Steps* steps : {&lists.setup, &lists.before, &lists.timed, &lists.after, &lists.teardown}) {
+  for (const Steps* steps : lists.all()) {
     for_each_step(*steps, [&](const Step& step) {
       if (const auto* loop = std::get_if<RepeatStep>(&step.action); loop != nullptr && !loop->index.empty())
         known.insert(loop->index);

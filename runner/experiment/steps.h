@@ -2,6 +2,7 @@
 // and fills in what does not depend on a loop's index.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <variant>
@@ -83,6 +84,8 @@ using Steps = std::vector<Step>;
 
 struct StepLists {
   Steps setup, before, timed, after, teardown;
+
+  auto all() const { return std::array{&setup, &before, &timed, &after, &teardown}; }
 };
 
 // What reading a step needs to know of its variant.

@@ -184,9 +184,7 @@ void rehearse(const Program& program) {
   Binding binding;
   for (const BufferPlan& buffer : program.plan.buffers)
     binding[buffer.name] = {nullptr, buffer.type, buffer.count};
-  const StepLists& lists = program.plan.lists;
-  for (const Steps* steps : {&lists.setup, &lists.before, &lists.timed, &lists.after, &lists.teardown})
-    unroll(*steps, program, binding);
+  for (const Steps* steps : program.plan.lists.all()) unroll(*steps, program, binding);
 }
 
 }  // namespace runner

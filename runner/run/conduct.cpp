@@ -97,6 +97,7 @@ int sum_up(RunId run, const fs::path& database, std::span<const CaseRecord> reco
 
 int conduct(Job& job, const std::function<void(std::vector<Group>&)>& narrow) {
   catch_interrupts();
+  const QueueLimit queues(job.experiment);
   Ledger ledger;
   Journal journal(job);
   DataFiles files;

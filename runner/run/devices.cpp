@@ -1,6 +1,7 @@
 #include "run/devices.h"
 
 #include <charconv>
+#include <cstdlib>
 
 #include "base/log.h"
 #include "base/text.h"
@@ -8,6 +9,20 @@
 
 namespace runner {
 namespace {
+
+constexpr const char* kQueues = "CUDA_DEVICE_MAX_CONNECTIONS";
+
+bool calls_on_gpu(const Experiment& experiment) {
+  bool found = false;
+  for (const Selection& selection : experiment.selections) {
+    const Variant& variant = *named(experiment.kernel.variants, selection.name);
+    if (variant.device != DeviceKind::kCuda) continue;
+    for (const Steps* steps : variant.lists.all())
+      for_each_step(*steps,
+                    [&](const Step& step) { found |= std::holds_alternative<CallStep>(step.action); });
+  }
+  return found;
+}
 
 std::vector<size_t> indices_in(const std::string& devices) {
   std::vector<size_t> indices;
@@ -57,6 +72,15 @@ std::vector<DeviceFacts> choose_gpus(const std::string& devices, const std::stri
 std::vector<DeviceFacts> nominal_gpus(const Recipe& recipe) {
   const DeviceFacts gpu = recipe.arch.empty() ? nominal_gpu() : nominal_gpu(recipe.arch);
   return recipe.devices == "cpu" ? std::vector<DeviceFacts>() : std::vector{gpu};
+}
+
+QueueLimit::QueueLimit(const Experiment& experiment)
+    : is_set_(std::getenv(kQueues) == nullptr && !calls_on_gpu(experiment)) {
+  if (is_set_) ::setenv(kQueues, "1", 1);
+}
+
+QueueLimit::~QueueLimit() {
+  if (is_set_) ::unsetenv(kQueues);
 }
 
 }  // namespace runner

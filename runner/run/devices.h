@@ -19,4 +19,17 @@ std::vector<DeviceFacts> choose_gpus(const std::string& devices, const std::stri
 // What stands in for them where a run is only planned.
 std::vector<DeviceFacts> nominal_gpus(const Recipe& recipe);
 
+// The driver sets up eight work queues with a context, and that is over a third of a short run. Only a `call`
+// can use a second stream, so while this lives, the workers of an experiment without one get a single queue.
+class QueueLimit {
+ public:
+  explicit QueueLimit(const Experiment& experiment);
+  QueueLimit(const QueueLimit&) = delete;
+  QueueLimit& operator=(const QueueLimit&) = delete;
+  ~QueueLimit();
+
+ private:
+  bool is_set_;
+};
+
 }  // namespace runner
