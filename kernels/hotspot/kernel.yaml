@@ -29,11 +29,16 @@ let:
   margins: if(usual_rows < 4, 16, 8)
   wide_fits: 9 * ceil_div(max(1, nx - margins), 128 - margins) <= 5 * ceil_div(max(1, nx - margins), 64 - margins)
   usual_width: if((short <= 20 or short > 64) and (nx <= 128 or wide_fits), 128, 64)
-  # Where such tiles would leave a third of the device idle, smaller and shallower ones spread more evenly.
+  # A long rod has too few slices to share out, so the count of its tiles decides how much of the device is busy.
+  # Four steps a pass make other counts: of wide tiles, or failing that of narrow ones.
   usual_tiles: ceil_div(max(1, nx - margins), usual_width - margins)
   usual_slots: max(1, sm_count) * max(1, 2048 // (short * usual_width))
-  idle_slots: if(usual_tiles <= usual_slots, usual_slots % usual_tiles, -usual_tiles % usual_slots)
-  uneven: short <= 32 and 3 * idle_slots > usual_slots * ceil_div(usual_tiles, usual_slots)
+  usual_busy: usual_tiles * max(1, usual_slots // usual_tiles) / (usual_slots * ceil_div(usual_tiles, usual_slots))
+  rod_tiles: ceil_div(max(1, nx - 8), 120)
+  rod_slots: max(1, sm_count) * max(1, 24 // short)
+  rod_busy: rod_tiles * max(1, rod_slots // rod_tiles) / (rod_slots * ceil_div(rod_tiles, rod_slots))
+  rod_is_wide: rod_busy > 1.2 * usual_busy
+  rod: 9 <= short <= 32 and max(ny, nz) <= 128 and (rod_is_wide or usual_busy < 0.6)
 
 buffers:
   power: {type: float32, shape: [nz, ny, nx], init: {uniform: [0, 1]}}
@@ -71,9 +76,9 @@ variants:
       THREADS: if(cells <= 8192 * sm_count, 512, 256) # threads that a resident tile aims for
       # The rest shape the stream. Their defaults fill the registers of eight warps, and up to 64 rows they give
       # a tile the whole short axis, where it needs no margin.
-      ROWS: if(uneven and short >= 9 and short <= 12, 3, usual_rows) # rows of a thread
-      DEPTH: if(uneven, 4, if(usual_rows <= 2, 8, 8 - usual_rows)) # most steps a pass
-      WIDTH: if(uneven, 64, usual_width) # most cells of a tile along x
+      ROWS: if(rod, if(short <= 12, 3, ceil_div(short, 8)), usual_rows) # rows of a thread
+      DEPTH: if(rod, 4, if(usual_rows <= 2, 8, 8 - usual_rows)) # most steps a pass
+      WIDTH: if(rod, if(rod_is_wide, 128, 64), usual_width) # most cells of a tile along x
       AREA: 4096 # most cells of a tile
       AHEAD: if(short <= 32 and shared_per_sm >= 180 * 1024, 2, 1) # slices in flight
       CHUNKS: 0 # pieces of the streamed axis; 0 fills the device
