@@ -12,16 +12,13 @@ namespace {
 
 constexpr const char* kQueues = "CUDA_DEVICE_MAX_CONNECTIONS";
 
-bool calls_on_gpu(const Experiment& experiment) {
-  bool found = false;
-  for (const Selection& selection : experiment.selections) {
+bool times_single_launches(const Experiment& experiment) {
+  return std::ranges::all_of(experiment.selections, [&](const Selection& selection) {
     const Variant& variant = *named(experiment.kernel.variants, selection.name);
-    if (variant.device != DeviceKind::kCuda) continue;
-    for (const Steps* steps : variant.lists.all())
-      for_each_step(*steps,
-                    [&](const Step& step) { found |= std::holds_alternative<CallStep>(step.action); });
-  }
-  return found;
+    const Steps& timed = variant.lists.timed;
+    return variant.device != DeviceKind::kCuda ||
+           (timed.size() == 1 && std::holds_alternative<LaunchStep>(timed[0].action));
+  });
 }
 
 std::vector<size_t> indices_in(const std::string& devices) {
@@ -75,7 +72,7 @@ std::vector<DeviceFacts> nominal_gpus(const Recipe& recipe) {
 }
 
 QueueLimit::QueueLimit(const Experiment& experiment)
-    : is_set_(std::getenv(kQueues) == nullptr && !calls_on_gpu(experiment)) {
+    : is_set_(std::getenv(kQueues) == nullptr && times_single_launches(experiment)) {
   if (is_set_) ::setenv(kQueues, "1", 1);
 }
 

@@ -19,8 +19,9 @@ std::vector<DeviceFacts> choose_gpus(const std::string& devices, const std::stri
 // What stands in for them where a run is only planned.
 std::vector<DeviceFacts> nominal_gpus(const Recipe& recipe);
 
-// The driver sets up eight work queues with a context, and that is over a third of a short run. Only a `call`
-// can use a second stream, so while this lives, the workers of an experiment without one get a single queue.
+// The driver sets up eight work queues with a context, and that is over a third of a short run. Their number
+// may matter to calls, copies and the gaps between steps, but not to a sample of one launch. So while this
+// lives, the workers of an experiment that times nothing else get a single queue.
 class QueueLimit {
  public:
   explicit QueueLimit(const Experiment& experiment);

@@ -49,7 +49,7 @@ TEST_CASE("whichever call to the driver fails, the run ends and no wrong time is
   CHECK(rig.value("SELECT count(*) FROM runs WHERE status = 'running'") == "0");
 }
 
-TEST_CASE("only a run that cannot use a second stream gives up the driver's other queues") {
+TEST_CASE("only a run that times single launches gives up the driver's other queues") {
   const Rig rig("repetitions: 1");
   // This reference is loaded by the worker, and reports what the driver was told there.
   rig.write("rig.cpp", read_file(rig.path("rig.cpp")) + R"(
@@ -59,6 +59,9 @@ static int said = fprintf(stderr, "queues: %s\n", queues ? queues : "default");
 )");
   const std::string yaml = read_file(rig.path("rig.yaml"));
   rig.write("calls.yaml", yaml + "    calls: {source: rig.cpp, steps: [{call: twice, args: [n, x, y]}]}\n");
+  rig.write(
+      "pair.yaml",
+      yaml + "    pair: {source: rig.cu, steps: [&one {launch: twice, args: [n, x, y], cover: n}, *one]}\n");
   const auto said = [&](const Words& files, const Words& environment = {}) {
     Words lines = split(rig.on("90", files, environment).err, '\n');
     std::erase_if(lines, [](const std::string& line) { return !line.starts_with("queues: "); });
@@ -66,6 +69,7 @@ static int said = fprintf(stderr, "queues: %s\n", queues ? queues : "default");
     return lines;
   };
   CHECK(said({"rig.yaml", "calls.yaml"}) == Words{"queues: 1", "queues: default"});
+  CHECK(said({"pair.yaml"}) == Words{"queues: default"});
   CHECK(said({"rig.yaml"}, {"CUDA_DEVICE_MAX_CONNECTIONS=4"}) == Words{"queues: 4"});
 }
 
