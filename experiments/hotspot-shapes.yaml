@@ -15,6 +15,11 @@ sizes:
   - {nx: 4099, ny: 4093, nz: 1, steps: 41}
   - {nx: 3, ny: 1500, nz: 700, steps: 23}
   - {nx: 4000001, ny: 1, nz: 1, steps: 23}
+  # Narrow, and long rods
+  - {nx: 35, ny: 4000, nz: 21, steps: 23}
+  - {nx: 149, ny: 1407, nz: 97, steps: 57}
+  - {nx: 16776, ny: 16, nz: 11, steps: 35}
+  - {nx: 8323, ny: 19, nz: 21, steps: 31}
   # Tiny
   - {nx: 1, ny: 1, nz: 1, steps: [1, 7]}
   - {nx: 7, ny: 5, nz: 3, steps: [1, 2, 100]}

@@ -28,14 +28,15 @@ void run_verified(const Sandbox& box, const std::string& experiment, Words optio
 
 void check_odd_sizes(const std::string& device, const std::string& arch) {
   const Words options = arch.empty() ? Words{"--device", device} : Words{"--device", device, "--arch", arch};
-  for (const char* experiment : {"kernel: vector_add\nsizes: {n: [1, 3, 1025, 100003]}\n",
-                                 "kernel: triangles\nsizes: {n: [1, 7, 10007], pattern: [set, move]}\n",
-                                 "kernel: rates\nsizes: {nsets: [1, 37], ncells: [1, 6, 1001]}\n",
-                                 "kernel: transfer\nsizes: {bytes: [1, 300001], copies: [1, 3], direction: "
-                                 "[up, down, both, device], memory: [pageable, pinned]}\n",
-                                 "kernel: hotspot\nsizes:\n- {nx: 1, ny: 1, nz: 1, steps: [0, 1]}\n- {nx: "
-                                 "67, ny: 35, nz: [1, 5], steps: [1, 13]}\n"
-                                 "- {nx: 131, ny: 33, nz: 61, steps: 7}\n"}) {
+  for (const char* experiment :
+       {"kernel: vector_add\nsizes: {n: [1, 3, 1025, 100003]}\n",
+        "kernel: triangles\nsizes: {n: [1, 7, 10007], pattern: [set, move]}\n",
+        "kernel: rates\nsizes: {nsets: [1, 37], ncells: [1, 6, 1001]}\n",
+        "kernel: transfer\nsizes: {bytes: [1, 300001], copies: [1, 3], direction: "
+        "[up, down, both, device], memory: [pageable, pinned]}\n",
+        "kernel: hotspot\nsizes:\n- {nx: 1, ny: 1, nz: 1, steps: [0, 1]}\n- {nx: "
+        "67, ny: 35, nz: [1, 5], steps: [1, 13]}\n"
+        "- {nx: 131, ny: 33, nz: 61, steps: 7}\n- {nx: 69, ny: 151, nz: 71, steps: 7}\n"}) {
     run_verified(Sandbox(), experiment, options);
   }
 }
