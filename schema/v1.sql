@@ -92,6 +92,7 @@ CREATE TABLE cases (
   temperature_c INTEGER,
   throttle TEXT,
   over_bus INTEGER NOT NULL,
+  steps INTEGER,
   UNIQUE (run_id, size_index, ordinal),
   CHECK (status = 'ok' OR median_ns IS NULL)
 );
@@ -146,7 +147,7 @@ SELECT c.run_id, case_id, experiment, kernel, variant, label AS device, sizes, p
        nullif(flops, 0) / median_ns AS gflop_per_s,
        nullif(items, 0) * 1e9 / median_ns AS items_per_s,
        output_hash, tag, size_index, ordinal, baseline, declared, inputs_hash, reference,
-       tick_ns, rounds, settled, disturbed, cache_resident, over_bus, bytes, flops, items, joules,
+       tick_ns, rounds, settled, disturbed, cache_resident, over_bus, steps, bytes, flops, items, joules,
        compiler, compile_options, compile_ms, registers, shared_bytes, spill_bytes, occupancy,
        sm_clock_mhz, temperature_c, throttle,
        d.name AS device_name, d.host, nullif(d.uuid, '') AS device_uuid, nullif(arch, '') AS arch,

@@ -58,7 +58,8 @@ Command compare_command() {
           {{"A", "The earlier run: a number, a tag or last", Option::Kind::kRequired},
            {"B", "The later run", Option::Kind::kRequired},
            {"--threshold", "The least change that counts, as 5% or 0.05; by default 2%"},
-           {"--spread", "How much a median varies between processes; by default 0.5% on a GPU, 5% on a CPU"},
+           {"--spread",
+            "How much a median varies between processes; by default 0.5% or more on a GPU, 5% on a CPU"},
            {"--format", "How to print it", Option::Kind::kValue, "table", keys_of(formats())},
            {"--all", "Every case of a long comparison", Option::Kind::kFlag}},
           compare};

@@ -41,7 +41,7 @@ Admission Session::admit(int64_t id, const Program& program) {
     std::string hash = verify(device_, trial, checks_, expectations_);
     const Survey survey = program.plan.needs_host_clock ? Survey{first_run_ns, Timer::kHost}
                                                         : device_.survey(trial.workload(), first_run_ns);
-    return Admission{std::move(hash), survey, trial.launch()};
+    return Admission{std::move(hash), survey, trial.launch(), std::ssize(trial.workload().steps.order)};
   });
 }
 

@@ -14,6 +14,7 @@ struct Admission {
   std::string output_hash;
   Survey survey;
   std::optional<LaunchFacts> launch;
+  int64_t steps = 0;
 };
 
 struct RoundOrder {

@@ -1,6 +1,7 @@
 #include "report/comparison.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <set>
@@ -13,8 +14,15 @@
 namespace runner {
 namespace {
 
-constexpr double kGpuSpread = 0.005;
-constexpr double kCpuSpread = 0.05;
+// How far the case's median is likely to be from that of another process, as a share.
+double usual_spread(const CaseRecord& record) {
+  constexpr double kCpuSpread = 0.05;
+  constexpr double kGpuSpread = 0.005;
+  constexpr double kGapSpreadNs = 100;  // a process has its own gap between steps, so these add up
+  if (record.device.label == "cpu") return kCpuSpread;
+  const auto gaps = static_cast<double>(std::max<int64_t>(record.steps.value_or(0) - 1, 0));
+  return std::hypot(kGpuSpread, gaps * kGapSpreadNs / std::max(record.summary->median, 1.0));
+}
 
 // Makes keys in which the order of an object's members does not matter. A sweep repeats its objects often.
 class Keys {
@@ -143,7 +151,7 @@ Comparison compare_runs(const RunCases& before, const RunCases& after, const Com
     const Summary& a = *pair.before->summary;
     const Summary& b = *pair.after->summary;
     if (pair.note.empty()) {
-      const double usual = pair.after->device.label == "cpu" ? kCpuSpread : kGpuSpread;
+      const double usual = usual_spread(*pair.before);
       pair.change = judge_change(a, b, {options.threshold, options.spread.value_or(usual), comparable});
       pair.note = caveats(pair);
     } else if (a.median > 0) {

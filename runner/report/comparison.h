@@ -11,7 +11,7 @@ namespace runner {
 
 struct CompareOptions {
   double threshold = 0.02;
-  std::optional<double> spread;  // by default what is usual for the kind of device
+  std::optional<double> spread;  // by default what is usual for the device and the count of steps
 };
 
 struct RunCases {

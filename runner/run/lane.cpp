@@ -181,6 +181,7 @@ void Lane::load(Entrant& entrant) {
                         sampling_.timeout + allowance_for(entrant.planned));
   });
   entrant.survey = admission.survey;
+  entrant.record.steps = admission.steps;
   if (!shared_.checks.empty()) entrant.record.output_hash = admission.output_hash;
   if (admission.launch) note_launch(*admission.launch, entrant.record);
 }

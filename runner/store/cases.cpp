@@ -69,6 +69,7 @@ struct CaseRow {
     visit("disturbed", record.disturbed);
     visit("cache_resident", record.cache_resident);
     visit("over_bus", record.over_bus);
+    visit("steps", record.steps);
     visit("bytes", record.bytes);
     visit("flops", record.flops);
     visit("items", record.items);

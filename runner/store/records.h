@@ -72,6 +72,7 @@ struct CaseRecord {
   bool over_bus = false;           // a GPU's steps used host memory, so the peak of its own does not apply
   std::optional<double> bytes, flops, items;  // of one sample
   std::optional<double> joules;
+  std::optional<int64_t> steps;  // timed ones in a sample, with loops unrolled
 
   std::optional<std::string> compiler, compile_options;
   std::optional<double> compile_ms;

@@ -45,7 +45,7 @@ RUNNER_WIRE(DeviceFacts, kind, index, name, uuid, driver, cc, emulated, sm_count
             clock_khz, memory_clock_khz, bus_bits)
 RUNNER_WIRE(Survey, time_ns, finest_timer)
 RUNNER_WIRE(LaunchFacts, block, grid, registers, shared_bytes, spill_bytes, occupancy)
-RUNNER_WIRE(Admission, output_hash, survey, launch)
+RUNNER_WIRE(Admission, output_hash, survey, launch, steps)
 RUNNER_WIRE(Conditions, sm_clock_mhz, temperature_c, throttle, shared)
 RUNNER_WIRE(RoundOrder, id, samples, timer, or_events, cache)
 RUNNER_WIRE(Round, times_ns, timer, tick_ns, conditions)

@@ -70,6 +70,7 @@ static int said = fprintf(stderr, "queues: %s\n", queues ? queues : "default");
   };
   CHECK(said({"rig.yaml", "calls.yaml"}) == Words{"queues: 1", "queues: default"});
   CHECK(said({"pair.yaml"}) == Words{"queues: default"});
+  CHECK(rig.column("SELECT DISTINCT steps FROM results WHERE variant = 'pair'") == Words{"2"});
   CHECK(said({"rig.yaml"}, {"CUDA_DEVICE_MAX_CONNECTIONS=4"}) == Words{"queues: 4"});
 }
 

@@ -34,6 +34,18 @@ TEST_CASE("compare exits with 1 on a slowdown past the threshold") {
   }
 }
 
+TEST_CASE("compare allows for the gaps between many steps, as far as they weigh in a sample") {
+  const auto three_percent_more = [](int64_t ns, int64_t steps) {
+    Cases before = one(ns);
+    Cases after = one(ns / 100 * 103);
+    before[0].record.steps = after[0].record.steps = steps;
+    return compare(before, after).out;
+  };
+  CHECK_CONTAINS(three_percent_more(830'000, 1), "1 slower");
+  CHECK_CONTAINS(three_percent_more(830'000, 120), "1 inconclusive");
+  CHECK_CONTAINS(three_percent_more(83'000'000, 120), "1 slower");
+}
+
 TEST_CASE("cases match on what was declared, whatever their order and launch shape") {
   Cases before = {made_up_case(0, "a", 10'000), made_up_case(1, "a", 20'000),
                   made_up_case(2, "a", 30'000, 64), made_up_case(3, "gone", 1000)};

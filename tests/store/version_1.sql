@@ -91,12 +91,13 @@ CREATE TABLE cases (
   temperature_c INTEGER,
   throttle TEXT,
   over_bus INTEGER NOT NULL,
+  steps INTEGER,
   UNIQUE (run_id, size_index, ordinal),
   CHECK (status = 'ok' OR median_ns IS NULL)
 );
-INSERT INTO cases VALUES(1,1,0,1,0,0,'baseline',1,'{"n":1000000}','{}','{"block":"256"}','256','3907','0123456789abcdef0123456789abcdef','ok',NULL,1,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,4,4,20000.0,19963.252275379258207,20036.747724620741792,19980.0,20000.0,20020.0,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0);
-INSERT INTO cases VALUES(2,1,0,1,0,1,'tuned',0,'{"n":1000000}','{}','{"block":"64"}','64','15626','0123456789abcdef0123456789abcdef','ok',NULL,1,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,4,4,10000.0,9981.6261376896291039,10018.373862310370896,9990.0,10000.0,10010.0,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0);
-INSERT INTO cases VALUES(3,1,0,1,0,2,'tuned',0,'{"n":1000000}','{}','{"block":"512"}','512','1954','0123456789abcdef0123456789abcdef','wrong','y[3] is 1, not 2',0,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0);
+INSERT INTO cases VALUES(1,1,0,1,0,0,'baseline',1,'{"n":1000000}','{}','{"block":"256"}','256','3907','0123456789abcdef0123456789abcdef','ok',NULL,1,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,4,4,20000.0,19963.252275379258207,20036.747724620741792,19980.0,20000.0,20020.0,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL);
+INSERT INTO cases VALUES(2,1,0,1,0,1,'tuned',0,'{"n":1000000}','{}','{"block":"64"}','64','15626','0123456789abcdef0123456789abcdef','ok',NULL,1,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,4,4,10000.0,9981.6261376896291039,10018.373862310370896,9990.0,10000.0,10010.0,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL);
+INSERT INTO cases VALUES(3,1,0,1,0,2,'tuned',0,'{"n":1000000}','{}','{"block":"512"}','512','1954','0123456789abcdef0123456789abcdef','wrong','y[3] is 1, not 2',0,'reference','fedcba9876543210fedcba9876543210','cupti','cold',1.0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,12000000.0,2000000.0,NULL,NULL,'NVRTC 13.0',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,NULL);
 CREATE TABLE sample_records (
   place INTEGER PRIMARY KEY,  -- case_id << 32 | seq
   time_ns INTEGER NOT NULL,
@@ -153,7 +154,7 @@ SELECT c.run_id, case_id, experiment, kernel, variant, label AS device, sizes, p
        nullif(flops, 0) / median_ns AS gflop_per_s,
        nullif(items, 0) * 1e9 / median_ns AS items_per_s,
        output_hash, tag, size_index, ordinal, baseline, declared, inputs_hash, reference,
-       tick_ns, rounds, settled, disturbed, cache_resident, over_bus, bytes, flops, items, joules,
+       tick_ns, rounds, settled, disturbed, cache_resident, over_bus, steps, bytes, flops, items, joules,
        compiler, compile_options, compile_ms, registers, shared_bytes, spill_bytes, occupancy,
        sm_clock_mhz, temperature_c, throttle,
        d.name AS device_name, d.host, nullif(d.uuid, '') AS device_uuid, nullif(arch, '') AS arch,
