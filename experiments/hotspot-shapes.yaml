@@ -20,6 +20,7 @@ sizes:
   - {nx: 149, ny: 1407, nz: 97, steps: 57}
   - {nx: 16776, ny: 16, nz: 11, steps: 35}
   - {nx: 8323, ny: 19, nz: 21, steps: 31}
+  - {nx: 3232, ny: 32, nz: 22, steps: 23}
   # Tiny
   - {nx: 1, ny: 1, nz: 1, steps: [1, 7]}
   - {nx: 7, ny: 5, nz: 3, steps: [1, 2, 100]}

@@ -28,17 +28,6 @@ let:
     if(short == 9, 3, if(short <= 11, 2 - short % 2, if(short <= 21, ceil_div(short, 8), min(4, ceil_div(short, 16)))))
   margins: if(usual_rows < 4, 16, 8)
   wide_fits: 9 * ceil_div(max(1, nx - margins), 128 - margins) <= 5 * ceil_div(max(1, nx - margins), 64 - margins)
-  usual_width: if((short <= 20 or short > 64) and (nx <= 128 or wide_fits), 128, 64)
-  # A long rod has too few slices to share out, so the count of its tiles decides how much of the device is busy.
-  # Four steps a pass make other counts: of wide tiles, or failing that of narrow ones.
-  usual_tiles: ceil_div(max(1, nx - margins), usual_width - margins)
-  usual_slots: max(1, sm_count) * max(1, 2048 // (short * usual_width))
-  usual_busy: usual_tiles * max(1, usual_slots // usual_tiles) / (usual_slots * ceil_div(usual_tiles, usual_slots))
-  rod_tiles: ceil_div(max(1, nx - 8), 120)
-  rod_slots: max(1, sm_count) * max(1, 24 // short)
-  rod_busy: rod_tiles * max(1, rod_slots // rod_tiles) / (rod_slots * ceil_div(rod_tiles, rod_slots))
-  rod_is_wide: rod_busy > 1.2 * usual_busy
-  rod: 9 <= short <= 32 and max(ny, nz) <= 128 and (rod_is_wide or usual_busy < 0.6)
 
 buffers:
   power: {type: float32, shape: [nz, ny, nx], init: {uniform: [0, 1]}}
@@ -70,37 +59,62 @@ variants:
             attributes: {carveout: 0}
 
   tuned:
-    description: Keeps a small grid on the chip; streams a large one, several steps a pass
+    description: Keeps a small grid on the chip, whole or in slabs; streams a large one, several steps a pass
     params:
-      RESIDENT: if(steps >= 12 or cells <= 4096, 1, 0) # 0 streams even a grid that would fit on the chip
+      # 0 always streams. 1 takes slabs where they are estimated to be faster, and 2 wherever they fit.
+      RESIDENT: if(steps >= 12 or cells <= 4096, 1, 0)
       THREADS: if(cells <= 8192 * sm_count, 512, 256) # threads that a resident tile aims for
+      # Most cells of a slab, for each multiprocessor. A deep tile divides less evenly among its threads.
+      SLAB: if(nz <= 8, 19_000, 16_384)
       # The rest shape the stream. Their defaults fill the registers of eight warps, and up to 64 rows they give
       # a tile the whole short axis, where it needs no margin.
-      ROWS: if(rod, if(short <= 12, 3, ceil_div(short, 8)), usual_rows) # rows of a thread
-      DEPTH: if(rod, 4, if(usual_rows <= 2, 8, 8 - usual_rows)) # most steps a pass
-      WIDTH: if(rod, if(rod_is_wide, 128, 64), usual_width) # most cells of a tile along x
+      ROWS: usual_rows # rows of a thread
+      DEPTH: if(usual_rows <= 2, 8, 8 - usual_rows) # most steps a pass
+      WIDTH: if((short <= 20 or short > 64) and (nx <= 128 or wide_fits), 128, 64) # most cells of a tile along x
       AREA: 4096 # most cells of a tile
       AHEAD: if(short <= 32 and shared_per_sm >= 180 * 1024, 2, 1) # slices in flight
       CHUNKS: 0 # pieces of the streamed axis; 0 fills the device
     where:
-      - THREADS >= 1 and ROWS >= 1 and ROWS <= 8 and DEPTH >= 1 and AHEAD >= 1
+      - THREADS >= 1 and SLAB >= 1 and ROWS >= 1 and ROWS <= 8 and DEPTH >= 1 and AHEAD >= 1
       - (WIDTH == 32 or WIDTH == 64 or WIDTH == 128) and AREA >= 4 * WIDTH * ROWS
     let:
-      # resident.cu. Cut the grid into at most one tile a multiprocessor, with little surface. One block is
-      # quickest for a few thousand cells, since it waits for no neighbour.
-      share: if(cells <= 4096, cells, max(512, cells / sm_count))
-      most_tiles: round(cells / share)
-      ideal_z: max(16, cbrt(share), share / (nx * ny), sqrt(share / min(nx, ny)))
-      cuts_z: max(1, min(most_tiles, round(nz / ideal_z)))
-      area: share * cuts_z / nz
-      ideal_x: 2 ** round(log2(max(4, sqrt(2 * area), area / ny)))
-      cuts_x: min(most_tiles // cuts_z, ceil_div(nx, ideal_x))
+      # resident.cu. Cut a grid that is too large for the chip into slabs, across its longest axis. Loading a slab
+      # costs about as much as ten steps, which is weighed against the margins of a longer pass.
+      long: max(nx, ny, nz)
+      most_length: min(long, max(4, SLAB * sm_count // (cells // long)))
+      most_reach: if(most_length == long, steps, min(most_length // 4, round(sqrt(4 * most_length))))
+      slab_passes: ceil_div(steps, max(1, most_reach))
+      reach: if(most_length == long, 0, ceil_div(steps, max(1, slab_passes)))
+      slabs: ceil_div(long - 2 * reach, most_length - 2 * reach)
+      length: ceil_div(long - 2 * reach, slabs) + 2 * reach
+      sx: if(nx > max(ny, nz), length, nx)
+      sy: if(ny >= nx and ny > nz, length, ny)
+      sz: if(nz == long, length, nz)
+      slab_cells: sx * sy * sz
+      # Cut a slab into at most one tile a multiprocessor, with little surface. One block is quickest for a few
+      # thousand cells, since it waits for no neighbour.
+      share: if(slab_cells <= 4096, slab_cells, max(512, slab_cells / sm_count))
+      most_tiles: round(slab_cells / share)
+      ideal_z: max(16, cbrt(share), share / (sx * sy), sqrt(share / min(sx, sy)))
+      cuts_z: max(1, min(most_tiles, round(sz / ideal_z)))
+      area: share * cuts_z / sz
+      ideal_x: 2 ** round(log2(max(4, sqrt(2 * area), area / sy)))
+      cuts_x: min(most_tiles // cuts_z, ceil_div(sx, ideal_x))
       cuts_y: most_tiles // (cuts_z * cuts_x)
-      # Share a tile among the threads: four cells along x, up to eight along z, the rest along y.
-      threads_x: ceil_div(nx, 4 * cuts_x)
-      least_y: ceil_div(ny, cuts_y)
-      least_z: ceil_div(nz, cuts_z)
-      threads_z: ceil_div(least_z, min(8, ceil_div(threads_x * least_y * least_z, THREADS)))
+      # A width that is no power of two is worth it only where the cuts leave many multiprocessors idle.
+      spread_x: if(cuts_x * cuts_y * cuts_z < 0.8 * most_tiles, most_tiles // (cuts_y * cuts_z), cuts_x)
+      # Share a tile among the threads: four cells along x, up to eight along z, the rest along y. One or two
+      # more threads along z may divide a deep tile into smaller patches.
+      threads_x: ceil_div(sx, 4 * spread_x)
+      least_y: ceil_div(sy, cuts_y)
+      least_z: ceil_div(sz, cuts_z)
+      few_z: ceil_div(least_z, min(8, ceil_div(threads_x * least_y * least_z, THREADS)))
+      rows_0: ceil_div(least_z, few_z) * ceil_div(least_y, max(1, THREADS // (threads_x * few_z)))
+      rows_1: ceil_div(least_z, few_z + 1) * ceil_div(least_y, max(1, THREADS // (threads_x * (few_z + 1))))
+      rows_2: ceil_div(least_z, few_z + 2) * ceil_div(least_y, max(1, THREADS // (threads_x * (few_z + 2))))
+      threads_z: >-
+        few_z + if(least_z < 8 or threads_x * (few_z + 2) > THREADS or rows_0 <= min(rows_1, rows_2), 0,
+        if(rows_1 <= rows_2, 1, 2))
       patch_z: ceil_div(least_z, threads_z)
       patch_y: ceil_div(least_y, max(1, THREADS // (threads_x * threads_z)))
       threads_y: ceil_div(least_y, patch_y)
@@ -108,22 +122,22 @@ variants:
       tile_x: 4 * threads_x
       tile_y: patch_y * threads_y
       tile_z: patch_z * threads_z
-      tile_count: ceil_div(nx, tile_x) * ceil_div(ny, tile_y) * ceil_div(nz, tile_z)
+      tile_count: ceil_div(sx, tile_x) * ceil_div(sy, tile_y) * ceil_div(sz, tile_z)
       # Shared memory interleaves layers where a thread has them all.
-      pack: if(nz > patch_z or nz % 2 == 1, 1, if(nz % 4 == 0, 4, 2))
+      pack: if(sz > patch_z or sz % 2 == 1, 1, if(sz % 4 == 0, 4, 2))
       # Pad rows so that each row of threads starts in the bank after the one where the last ended:
       # patch_y * pitch = threads_x (mod 32). An odd number's seventh power is its inverse.
       twos: if(patch_y % 8 == 0, 8, if(patch_y % 4 == 0, 4, 2 - patch_y % 2))
       bank: threads_x // twos * (patch_y // twos % 32) ** 7
       pitch: tile_x + 2 + (bank + 31 * (tile_x + 2)) % max(1, 32 // (twos * pack))
-      tile_bytes: 4 * (pitch * (tile_y + 2) + 1) * (tile_z + if(nz > tile_z, 2, 0))
+      tile_bytes: 4 * (pitch * (tile_y + 2) + 1) * (tile_z + if(sz > tile_z, 2, 0))
       letters: >-
-        if(nx > tile_x, ceil_div(tile_y * tile_z, 3), 0) + if(ny > tile_y, ceil_div(tile_x * tile_z, 3), 0)
-        + if(nz > tile_z, ceil_div(tile_x * tile_y, 3), 0)
+        if(sx > tile_x, ceil_div(tile_y * tile_z, 3), 0) + if(sy > tile_y, ceil_div(tile_x * tile_z, 3), 0)
+        + if(sz > tile_z, ceil_div(tile_x * tile_y, 3), 0)
       # Beyond 208 by this estimate the compiler spills, and streaming is faster.
       tile_registers: 8 * patch_y * patch_z + 40
-      on_chip: >-
-        RESIDENT > 0 and steps > 0 and tile_bytes <= max_shared_per_block and letters <= 8 * tile_threads
+      fits: >-
+        cells < 2**30 and tile_bytes <= max_shared_per_block and letters <= 8 * tile_threads
         and tile_registers <= min(208, registers_per_sm // (128 * ceil_div(tile_threads, 128)))
 
       # stream.cu. Stream along z, unless z is short enough to be a tile's rows, or y is much the longer.
@@ -172,6 +186,14 @@ variants:
       tiles: tiles_x * tiles_across
       waves: if(slots % tiles <= slots // 8, 1, max(1, min(4, slices * tiles // (16 * depth * slots))))
       chunk: min(2**30, ceil_div(slices, if(CHUNKS > 0, CHUNKS, max(1, waves * slots // tiles))))
+
+      # The busiest multiprocessor's time in each design, idle lanes and margins included, counted in steps of one
+      # resident cell. The factors are fitted on an H100.
+      slab_time: slabs * (steps + 10 * slab_passes) * 4 * patch_y * patch_z * 128 * ceil_div(tile_threads, 128)
+      stream_time: >-
+        0.71 * ceil_div(tiles * ceil_div(slices, chunk), sm_count) * threads * 4 * patch_rows * (chunk + depth) * steps
+        + 49_000 * passes
+      on_chip: RESIDENT > 0 and steps > 0 and fits and (slabs == 1 or RESIDENT > 1 or slab_time < stream_time)
     buffers:
       next: {type: float32, shape: [nz, ny, nx], role: scratch}
       mail: {type: float32, count: "if(on_chip, 16 * letters * tile_count, 0)", role: scratch}
@@ -179,13 +201,22 @@ variants:
       - if: on_chip
         steps:
           - {if: letters > 0, fill: mail, value: 0}
-          - launch: hotspot_resident<nx, ny, nz, patch_y, patch_z, threads_x, threads_y, threads_z, pack, pitch>
-            source: resident.cu
-            args: [power, temp, mail, steps, c0, cx, cy, cz, s, ambient]
-            block: tile_threads
-            grid: tile_count
-            shared: tile_bytes
-            attributes: {cooperative: letters > 0}
+          - repeat: slab_passes
+            index: pass
+            swap: [temp, next]
+            steps:
+              - repeat: slabs
+                index: slab
+                steps:
+                  - launch: hotspot_resident<nx, ny, nz, sx, sy, sz, patch_y, patch_z, threads_x, threads_y,
+                      threads_z, pack, pitch>
+                    source: resident.cu
+                    args: [power, temp, next, mail, (pass * slabs + slab) * reach, (steps + pass) // slab_passes,
+                           slab, slabs, reach, c0, cx, cy, cz, s, ambient]
+                    block: tile_threads
+                    grid: tile_count
+                    shared: tile_bytes
+                    attributes: {cooperative: letters > 0}
       - if: not on_chip
         steps:
           - repeat: deep_passes

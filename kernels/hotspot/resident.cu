@@ -1,15 +1,16 @@
-// Every step in one launch, for a grid that fits in the chip's registers.
+// Many steps in one launch, for a grid that fits in the chip's registers, or for one slab of a longer grid.
 //
 // Tiling: at most one block a multiprocessor, each with a tile of TX x TY x TZ threads. A thread keeps a
 // patch of 4 x PY x PZ cells and their power in registers from the first step to the last. In each step it
 // publishes the patch in shared memory, and the block mails the tile's faces to its neighbours through L2. A
 // letter carries its step's number, so there is no fence and no grid-wide barrier. Most terms are summed
-// while the letters travel.
+// while the letters travel. Slabs overlap by the steps of a pass, and compute that margin twice.
 //
 // Limit: shared memory bandwidth and arithmetic in turn, or a letter's latency when tiles are small. The grid
-// is read and written once.
+// is read and written once a pass.
 
 #include "ptx.h"
+#include "span.h"
 
 // The geometry of a tile, and its layout in shared memory with one layer of ghost cells. Axes are 0 (x) to 2.
 template <int NX, int NY, int NZ, int PY, int PZ, int TX, int TY, int TZ, int PACK, int PITCH>
@@ -53,24 +54,53 @@ struct Tile {
     return (axis == 1 ? slot(-1, 0, row * PACK) : slot(-1, row, 0)) + PACK + cell % (W * PACK);
   }
 
-  // Calls visit(i, j, k) for each cell of a patch.
-  template <typename Visit>
+  // Calls visit(i, j, k) for each cell of a patch. The compiler refuses to unroll a loop this long around a
+  // large body, which would put the patch in local memory.
+  template <int FIRST = 0, int COUNT = 4 * PY * PZ, typename Visit>
   __device__ __forceinline__ static void each_cell(Visit visit) {
-#pragma unroll
-    for (int n = 0; n < 4 * PY * PZ; ++n)
-      visit(n / PACK % 4, n / (4 * PACK) % PY, n / (4 * PACK * PY) * PACK + n % PACK);
+    if constexpr (COUNT == 1) {
+      visit(FIRST / PACK % 4, FIRST / (4 * PACK) % PY, FIRST / (4 * PACK * PY) * PACK + FIRST % PACK);
+    } else {
+      each_cell<FIRST, COUNT / 2>(visit);
+      each_cell<FIRST + COUNT / 2, COUNT - COUNT / 2>(visit);
+    }
   }
 
-  // Deals the tile's cells to the threads so that loads and stores coalesce. Past the grid's end the index is
-  // that of the nearest cell.
+  // Deals the tile's cells to the threads so that loads and stores coalesce. Calls visit(i, j, k, slot, at),
+  // where `at` is the cell's place in the slab, or beyond its end.
   template <typename Visit>
   __device__ __forceinline__ static void each_dealt_cell(Visit visit) {
     each_cell([&](int i, int j, int k) {
       const int x = i * TX + thread_at(0), y = j * TY + thread_at(1), z = k * TZ + thread_at(2);
-      const int gx = tile_at(0) * W + x, gy = tile_at(1) * H + y, gz = tile_at(2) * D + z;
-      const int index = (min(gz, NZ - 1) * NY + min(gy, NY - 1)) * NX + min(gx, NX - 1);
-      visit(i, j, k, slot(x, y, z), index, gx < NX && gy < NY && gz < NZ);
+      const int at[3] = {tile_at(0) * W + x, tile_at(1) * H + y, tile_at(2) * D + z};
+      visit(i, j, k, slot(x, y, z), at);
     });
+  }
+};
+
+// Where the cells of a slab, which T tiles, lie in the grid. It is shorter than the grid on at most one axis.
+template <typename T, int NX, int NY, int NZ>
+struct Slab {
+  static constexpr int AXIS = T::size(0) < NX ? 0 : T::size(1) < NY ? 1 : 2;
+  static constexpr int LENGTH = AXIS == 0 ? NX : AXIS == 1 ? NY : NZ;
+
+  int origin = 0, begin = 0, end = LENGTH;
+
+  __device__ Slab(int slab, int slabs, int margin) {
+    if (T::size(AXIS) == LENGTH) return;
+    const Span span = tile_span(slab, slabs, LENGTH, T::size(AXIS), margin);
+    origin = span.start * (AXIS > 0 ? NX : 1) * (AXIS > 1 ? NY : 1);
+    begin = span.begin - span.start;
+    end = span.end - span.start;
+  }
+
+  // Counted from `origin`. Past the slab's end it is that of the nearest cell.
+  __device__ static int index(const int (&at)[3]) {
+    return (min(at[2], T::size(2) - 1) * NY + min(at[1], T::size(1) - 1)) * NX + min(at[0], T::size(0) - 1);
+  }
+  __device__ bool stores(const int (&at)[3]) const {
+    return at[0] < T::size(0) && at[1] < T::size(1) && at[2] < T::size(2) && at[AXIS] >= begin &&
+           at[AXIS] < end;
   }
 };
 
@@ -257,22 +287,27 @@ struct Patch {
   }
 };
 
-// `mail` holds two mailboxes a block, and starts as zeros. PACK is 1 unless PZ is NZ and a multiple of it.
-template <int NX, int NY, int NZ, int PY, int PZ, int TX, int TY, int TZ, int PACK, int PITCH>
+// Takes `steps` steps on one slab of SX x SY x SZ cells. `mail` holds two mailboxes a block, and starts as
+// zeros. Earlier launches have numbered their letters up to `earlier_steps` at most. PACK is 1 unless PZ is
+// SZ and a multiple of it.
+template <int NX, int NY, int NZ, int SX, int SY, int SZ, int PY, int PZ, int TX, int TY, int TZ, int PACK,
+          int PITCH>
 __global__ void __launch_bounds__(TX* TY* TZ, 1)
-    hotspot_resident(const float* power, float* temp, float4* mail, long long steps, float c0, float cx,
-                     float cy, float cz, float s, float ambient) {
-  using T = Tile<NX, NY, NZ, PY, PZ, TX, TY, TZ, PACK, PITCH>;
+    hotspot_resident(const float* power, const float* temp, float* next, float4* mail,
+                     long long earlier_steps, long long steps, int slab_at, int slabs, int margin, float c0,
+                     float cx, float cy, float cz, float s, float ambient) {
+  using T = Tile<SX, SY, SZ, PY, PZ, TX, TY, TZ, PACK, PITCH>;
   extern __shared__ float4 shared[];
   float* const tile = reinterpret_cast<float*>(shared);
 
+  const Slab<T, NX, NY, NZ> slab(slab_at, slabs, margin);
   Patch<T> patch;
-  T::each_dealt_cell([&](int i, int j, int k, int, int index, bool) {
-    patch.value[k][j][i] = temp[index];
-    patch.heat[k][j][i] = s * power[index] + ambient;
+  T::each_dealt_cell([&](int i, int j, int k, int, const int(&at)[3]) {
+    patch.value[k][j][i] = (temp + slab.origin)[slab.index(at)];
+    patch.heat[k][j][i] = s * (power + slab.origin)[slab.index(at)] + ambient;
   });
   const auto hand_to_owners = [&](typename T::Cells& cells) {
-    T::each_dealt_cell([&](int i, int j, int k, int slot, int, bool) { tile[slot] = cells[k][j][i]; });
+    T::each_dealt_cell([&](int i, int j, int k, int slot, const int(&)[3]) { tile[slot] = cells[k][j][i]; });
     __syncthreads();
     T::each_cell([&](int i, int j, int k) { cells[k][j][i] = tile[patch.own + T::offset(i, j, k)]; });
     __syncthreads();
@@ -281,10 +316,10 @@ __global__ void __launch_bounds__(TX* TY* TZ, 1)
   hand_to_owners(patch.heat);
 
   const Courier<T> courier;
-  for (long long step = 1;; ++step) {
+  for (long long step = earlier_steps + 1;; ++step) {
     patch.publish(tile);
     __syncthreads();
-    if (step > steps) break;
+    if (step > earlier_steps + steps) break;
     courier.send(tile, mail, step);
     patch.sum_own(c0, cx, cy, cz);
     courier.receive(tile, mail, step, [&] { patch.add_early(tile, cy); });
@@ -294,7 +329,7 @@ __global__ void __launch_bounds__(TX* TY* TZ, 1)
     patch.repeat_edges();
   }
 
-  T::each_dealt_cell([&](int, int, int, int slot, int index, bool inside) {
-    if (inside) temp[index] = tile[slot];
+  T::each_dealt_cell([&](int, int, int, int slot, const int(&at)[3]) {
+    if (slab.stores(at)) (next + slab.origin)[slab.index(at)] = tile[slot];
   });
 }

@@ -11,29 +11,13 @@
 // a cell of the tile takes three for each level.
 
 #include "ptx.h"
-
-using Index = long long;
+#include "span.h"
 
 // The slice that stands in for one outside [0, size). A mirrored field stays mirrored as it evolves, so its
 // end slices see themselves as neighbours at every level with no test in the inner loop.
 __device__ inline Index mirror(Index position, Index size) {
   while (position < 0 || position >= size) position = position < 0 ? -1 - position : 2 * size - 1 - position;
   return position;
-}
-
-// A tile along one axis: it loads from `start` on, and stores [begin, end).
-struct Span {
-  Index start, begin, end;
-
-  __device__ bool stores(Index position) const { return position >= begin && position < end; }
-};
-
-// A cell on a tile's edge is its own neighbour. That is right on the grid's edge, so the last tile moves back
-// to end there; elsewhere it spoils one cell of the margin a step.
-__device__ inline Span tile_span(Index tile, Index tiles, Index size, int width, int margin) {
-  const Index start = tile * (width - 2 * margin);
-  return {size >= width ? min(start, size - width) : start, tile == 0 ? 0 : start + margin,
-          tile == tiles - 1 ? size : start + width - margin};
 }
 
 struct Quad {

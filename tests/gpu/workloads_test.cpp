@@ -12,6 +12,22 @@ TEST_CASE("the built-in variants' code for the oldest architecture is right too"
   if (has_gpu()) check_odd_sizes("cuda:0", "sm_75");
 }
 
+TEST_CASE("hotspot is right in slabs along each axis, of one block or many, in one pass or several") {
+  if (!has_gpu()) return;
+  const Sandbox box;
+  run_verified(box, R"(kernel: hotspot
+variants: [tuned]
+sizes:
+  - {nx: 301, ny: 9, nz: 11, steps: [3, 101]}
+  - {nx: 7, ny: 401, nz: 10, steps: [3, 101]}
+  - {nx: 10, ny: 9, nz: 333, steps: [3, 101]}
+params: {RESIDENT: 2, SLAB: [8, 100]}
+where: [on_chip and slabs > 1]
+)",
+               {"--device", "cuda:0"});
+  CHECK(box.value("SELECT count(*) FROM results") == "12");
+}
+
 TEST_CASE("rates gives the classic table") {
   if (has_gpu()) check_classic_rates("cuda:0");
 }

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <sstream>
 
-#include "support/lab.h"
-
 namespace runner::test {
 namespace {
 
@@ -16,6 +14,8 @@ std::vector<double> numbers_in(const fs::path& file) {
   return numbers;
 }
 
+}  // namespace
+
 void run_verified(const Sandbox& box, const std::string& experiment, Words options) {
   box.write("work.yaml", experiment + "repetitions: 1\nwarmup: 0\ntimeout: 5min\n");
   options.insert(options.begin(), "work.yaml");
@@ -23,8 +23,6 @@ void run_verified(const Sandbox& box, const std::string& experiment, Words optio
   REQUIRE_MESSAGE(outcome.status == 0, outcome.out, outcome.err);
   CHECK_MESSAGE(box.value("SELECT count(*) FROM results WHERE NOT verified") == "0", outcome.out);
 }
-
-}  // namespace
 
 void check_odd_sizes(const std::string& device, const std::string& arch) {
   const Words options = arch.empty() ? Words{"--device", device} : Words{"--device", device, "--arch", arch};

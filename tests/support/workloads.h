@@ -3,7 +3,12 @@
 
 #include <string>
 
+#include "support/lab.h"
+
 namespace runner::test {
+
+// Runs each case of an experiment once, and checks that all are verified.
+void run_verified(const Sandbox& box, const std::string& experiment, Words options);
 
 void check_odd_sizes(const std::string& device, const std::string& arch = "");
 void check_classic_rates(const std::string& device);
