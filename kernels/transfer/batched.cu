@@ -10,6 +10,7 @@
 namespace {
 
 constexpr std::int64_t kSegmentBytes = 16 << 10;  // Longer copies are shared among blocks.
+constexpr std::int64_t kRowBytes = sizeof(Copy);  // of a batch's table
 constexpr int kBlockThreads = 256;
 constexpr int kVectorBytes = sizeof(uint4);
 
@@ -57,61 +58,65 @@ struct Batches {
   explicit Batches(void* const* args)
       : segments(args, kSegmentBytes),
         pitch(pageable ? ceil_div(segments.longest(), kVectorBytes) * kVectorBytes : 0),
-        size(ring.slot_bytes() / (pitch + static_cast<std::int64_t>(sizeof(Copy)))) {}
+        size(ring.slot_bytes() / (pitch + kRowBytes)),
+        per_piece(kPieceBytes / (pitch + kRowBytes) + 1) {}
 
-  std::int64_t jobs() const { return kRoutes * ceil_div(segments.per_route(), size); }
   std::int64_t first(std::int64_t job) const { return job / kRoutes * size; }
   std::int64_t count(std::int64_t job) const { return std::min(size, segments.per_route() - first(job)); }
+  std::int64_t piece_end(std::int64_t job, std::int64_t piece) const {
+    return std::min(count(job), (piece + 1) * per_piece);
+  }
   Copy at(std::int64_t job, std::int64_t i) const { return segments.at(job % kRoutes, first(job) + i); }
+  Copy* table(std::uint8_t* slot) const { return reinterpret_cast<Copy*>(slot + size * pitch); }
+
+  std::int64_t jobs() const { return kRoutes * ceil_div(segments.per_route(), size); }
+  std::int64_t pieces_to_pack(std::int64_t job) const { return ceil_div(count(job), per_piece); }
+  std::int64_t pieces_to_unpack(std::int64_t job) const {
+    return pageable && !leads_up(job % kRoutes) ? pieces_to_pack(job) : 0;
+  }
+
+  void pack(std::int64_t job, std::int64_t piece, std::uint8_t* slot) const {
+    for (std::int64_t i = piece * per_piece; i < piece_end(job, piece); ++i) {
+      Copy copy = at(job, i);
+      std::uint8_t* packed = slot + i * pitch;
+      if (pageable && leads_up(job % kRoutes)) {
+        std::memcpy(packed, copy.from, copy.bytes);
+        copy.from = packed;
+      } else if (pageable) {
+        copy.to = packed;
+      }
+      table(slot)[i] = copy;
+    }
+  }
+
+  cudaError_t start(std::int64_t job, std::uint8_t* slot, cudaStream_t stream) const {
+    const Copy* rows = table(slot);
+    void* arguments[] = {&rows};
+    return cudaLaunchKernel(copy_batch, static_cast<unsigned>(count(job)), kBlockThreads, arguments, 0,
+                            stream);
+  }
+
+  void unpack(std::int64_t job, std::int64_t piece, const std::uint8_t* slot) const {
+    for (std::int64_t i = piece * per_piece; i < piece_end(job, piece); ++i) {
+      const Copy copy = at(job, i);
+      std::memcpy(copy.to, slot + i * pitch, copy.bytes);
+    }
+  }
 
   Segments segments;
   std::int64_t pitch;
   std::int64_t size;
+  std::int64_t per_piece;
 };
-
-cudaError_t start_batch(const Batches& batches, std::int64_t job, std::uint8_t* slot, cudaStream_t stream) {
-  auto* table = reinterpret_cast<Copy*>(slot + batches.size * batches.pitch);
-  const std::int64_t count = batches.count(job);
-  for (std::int64_t i = 0; i < count; ++i) {
-    Copy copy = batches.at(job, i);
-    std::uint8_t* packed = slot + i * batches.pitch;
-    if (pageable && leads_up(job % kRoutes)) {
-      std::memcpy(packed, copy.from, copy.bytes);
-      copy.from = packed;
-    } else if (pageable) {
-      copy.to = packed;
-    }
-    table[i] = copy;
-  }
-  copy_batch<<<static_cast<unsigned>(count), kBlockThreads, 0, stream>>>(table);
-  return cudaGetLastError();
-}
-
-void finish_batch(const Batches& batches, std::int64_t job, const std::uint8_t* slot) {
-  if (!pageable || leads_up(job % kRoutes)) return;
-  for (std::int64_t i = 0; i < batches.count(job); ++i) {
-    const Copy copy = batches.at(job, i);
-    std::memcpy(copy.to, slot + i * batches.pitch, copy.bytes);
-  }
-}
 
 }  // namespace
 
 extern "C" int open_batched(void* const* args, void* /*stream*/) {
-  pageable = integer_argument(args, 3) != 0;
-  constexpr std::int64_t kOneSegment = kSegmentBytes + sizeof(Copy);
-  return ring.open(integer_argument(args, 0), kRoutes * integer_argument(args, 1),
-                   std::max(integer_argument(args, 2), kOneSegment));
+  pageable = integer_argument(args, 4) != 0;
+  return ring.open(integer_argument(args, 0), kRoutes * integer_argument(args, 1), integer_argument(args, 2),
+                   std::max(integer_argument(args, 3), kSegmentBytes + kRowBytes));
 }
 
 extern "C" int close_batched(void* const* /*args*/, void* /*stream*/) { return ring.close(); }
 
-extern "C" int transfer_batched(void* const* args, void* /*stream*/) {
-  const Batches batches(args);
-  return ring.run(
-      batches.jobs(),
-      [&](std::int64_t job, std::uint8_t* slot, cudaStream_t stream) {
-        return start_batch(batches, job, slot, stream);
-      },
-      [&](std::int64_t job, const std::uint8_t* slot) { finish_batch(batches, job, slot); });
-}
+extern "C" int transfer_batched(void* const* args, void* /*stream*/) { return ring.run(Batches(args)); }

@@ -8,8 +8,8 @@
 #include <emmintrin.h>
 #endif
 
-// memcpy for data that a copy engine reads next. It would have to fetch ordinary stores out of this core's
-// cache, which is much slower than reading memory.
+// memcpy that leaves its target out of this core's cache. A copy engine reads memory much faster than it does
+// that cache, and a long copy is spared reading the target before it overwrites it.
 inline void copy_past_cache(std::uint8_t* to, const std::uint8_t* from, std::int64_t bytes) {
   std::int64_t done = 0;
 #ifdef __SSE2__

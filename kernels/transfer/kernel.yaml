@@ -52,10 +52,12 @@ variants:
     options: &openmp [-Xcompiler=-fopenmp]
     params:
       THREADS: min(cpu_threads, 12)
-      STREAMS: "if(direction == 'down', 1, 2)"  # for each direction
-      CHUNK: "if(total < 64Mi, 512Ki, 2Mi)"  # Long chunks cost less each, but take longer to fill the ring.
+      STREAMS: 1  # for each direction
+      # Long chunks cost less each, but the first and the last overlap nothing.
+      CHUNK: min(4Mi, 512Ki * ceil(sqrt(total / 1Mi)))
+      RING: 48Mi  # bytes of all the slots: more than the threads' own caches hold
     setup:
-      - {call: open_staged, args: [THREADS, STREAMS, CHUNK]}
+      - {call: open_staged, args: [THREADS, STREAMS, "ceil_div(RING, CHUNK)", CHUNK]}
     steps:
       - {call: transfer_staged, args: *job}
     teardown:
@@ -67,11 +69,12 @@ variants:
     defines: *direction
     options: *openmp
     params:
-      THREADS: min(cpu_threads, 8)
-      STREAMS: 16  # for each direction
-      CHUNK: 512Ki
+      THREADS: min(cpu_threads, 12)
+      STREAMS: 2  # for each direction
+      CHUNK: 1Mi
+      RING: 48Mi
     setup:
-      - {call: open_batched, args: [THREADS, STREAMS, CHUNK, "if(memory == 'pageable', 1, 0)"]}
+      - {call: open_batched, args: [THREADS, STREAMS, "ceil_div(RING, CHUNK)", CHUNK, "if(memory == 'pageable', 1, 0)"]}
     steps:
       - {call: transfer_batched, args: *job}
     teardown:

@@ -2,37 +2,53 @@
 // and pinned slots while the copy engines move other chunks between slots and the device.
 // Limit: the PCIe link, as for pinned memory. The driver stages on one thread, which is several times slower
 // than the link.
-#include <cstring>
-
 #include "copies.h"
 #include "host_copy.h"
 #include "ring.h"
 
 namespace {
+
 Ring ring;
+
+// Jobs alternate between the routes, which keeps both directions of the link busy.
+struct Chunks {
+  Segments segments;
+
+  static bool up(std::int64_t job) { return leads_up(job % kRoutes); }
+  Copy at(std::int64_t job) const { return segments.at(job % kRoutes, job / kRoutes); }
+  std::int64_t pieces(std::int64_t job) const { return ceil_div(at(job).bytes, kPieceBytes); }
+  void copy_piece(std::int64_t job, std::int64_t piece, std::uint8_t* to, const std::uint8_t* from) const {
+    const std::int64_t offset = piece * kPieceBytes;
+    copy_past_cache(to + offset, from + offset, std::min(kPieceBytes, at(job).bytes - offset));
+  }
+
+  std::int64_t jobs() const { return kRoutes * segments.per_route(); }
+  std::int64_t pieces_to_pack(std::int64_t job) const { return up(job) ? pieces(job) : 0; }
+  std::int64_t pieces_to_unpack(std::int64_t job) const { return up(job) ? 0 : pieces(job); }
+
+  void pack(std::int64_t job, std::int64_t piece, std::uint8_t* slot) const {
+    copy_piece(job, piece, slot, at(job).from);
+  }
+  void unpack(std::int64_t job, std::int64_t piece, const std::uint8_t* slot) const {
+    copy_piece(job, piece, at(job).to, slot);
+  }
+
+  cudaError_t start(std::int64_t job, std::uint8_t* slot, cudaStream_t stream) const {
+    const Copy chunk = at(job);
+    if (up(job)) return cudaMemcpyAsync(chunk.to, slot, chunk.bytes, cudaMemcpyHostToDevice, stream);
+    return cudaMemcpyAsync(slot, chunk.from, chunk.bytes, cudaMemcpyDeviceToHost, stream);
+  }
+};
+
 }  // namespace
 
 extern "C" int open_staged(void* const* args, void* /*stream*/) {
-  return ring.open(integer_argument(args, 0), kRoutes * integer_argument(args, 1), integer_argument(args, 2));
+  return ring.open(integer_argument(args, 0), kRoutes * integer_argument(args, 1), integer_argument(args, 2),
+                   integer_argument(args, 3));
 }
 
 extern "C" int close_staged(void* const* /*args*/, void* /*stream*/) { return ring.close(); }
 
 extern "C" int transfer_staged(void* const* args, void* /*stream*/) {
-  const Segments chunks(args, ring.slot_bytes());
-  // Jobs alternate between the routes, which keeps both directions of the link busy.
-  const auto start = [&](std::int64_t job, std::uint8_t* slot, cudaStream_t stream) {
-    const Copy chunk = chunks.at(job % kRoutes, job / kRoutes);
-    if (!leads_up(job % kRoutes)) {
-      return cudaMemcpyAsync(slot, chunk.from, chunk.bytes, cudaMemcpyDeviceToHost, stream);
-    }
-    copy_past_cache(slot, chunk.from, chunk.bytes);
-    return cudaMemcpyAsync(chunk.to, slot, chunk.bytes, cudaMemcpyHostToDevice, stream);
-  };
-  const auto finish = [&](std::int64_t job, const std::uint8_t* slot) {
-    if (leads_up(job % kRoutes)) return;
-    const Copy chunk = chunks.at(job % kRoutes, job / kRoutes);
-    std::memcpy(chunk.to, slot, chunk.bytes);
-  };
-  return ring.run(kRoutes * chunks.per_route(), start, finish);
+  return ring.run(Chunks{Segments(args, ring.slot_bytes())});
 }

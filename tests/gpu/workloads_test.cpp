@@ -28,6 +28,18 @@ where: [on_chip and slabs > 1]
   CHECK(box.value("SELECT count(*) FROM results") == "12");
 }
 
+TEST_CASE("transfer is right when its ring is short and goes round many times") {
+  if (!has_gpu()) return;
+  const Sandbox box;
+  run_verified(box, R"(kernel: transfer
+variants: [staged, batched]
+sizes: {bytes: 700001, copies: 3, direction: [up, down, both]}
+params: {THREADS: [1, 5], CHUNK: 150000, RING: [150000, 450000]}
+)",
+               {"--device", "cuda:0"});
+  CHECK(box.value("SELECT count(*) FROM results") == "24");
+}
+
 TEST_CASE("rates gives the classic table") {
   if (has_gpu()) check_classic_rates("cuda:0");
 }
