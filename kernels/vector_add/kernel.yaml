@@ -21,8 +21,8 @@ variants:
     description: 16-byte loads and stores
     source: tuned.cu
     where: *flat_block
-    # Long bursts of writes pay only once the output overflows the L2 cache.
-    block: "if(4 * n > l2_bytes, 768, 256)"
+    # Bursts of writes pay only once the output overflows the L2 cache, and long ones at four times its size.
+    block: "if(n > l2_bytes, 768, 256)"
     params:
       BURST: "if(4 * n > l2_bytes, 1, 0)"
     steps:
