@@ -54,15 +54,17 @@ struct Tile {
     return (axis == 1 ? slot(-1, 0, row * PACK) : slot(-1, row, 0)) + PACK + cell % (W * PACK);
   }
 
-  // Calls visit(i, j, k) for each cell of a patch. The compiler refuses to unroll a loop this long around a
-  // large body, which would put the patch in local memory.
-  template <int FIRST = 0, int COUNT = 4 * PY * PZ, typename Visit>
+  // Calls visit(i, j, k) for each cell of a patch. Around the largest body the compiler refuses to unroll
+  // many more than 64 turns, which would put the patch in local memory.
+  template <int FIRST = 0, int END = 4 * PY * PZ, typename Visit>
   __device__ __forceinline__ static void each_cell(Visit visit) {
-    if constexpr (COUNT == 1) {
-      visit(FIRST / PACK % 4, FIRST / (4 * PACK) % PY, FIRST / (4 * PACK * PY) * PACK + FIRST % PACK);
+    if constexpr (END - FIRST > 64) {
+      each_cell<FIRST, (FIRST + END) / 2>(visit);
+      each_cell<(FIRST + END) / 2, END>(visit);
     } else {
-      each_cell<FIRST, COUNT / 2>(visit);
-      each_cell<FIRST + COUNT / 2, COUNT - COUNT / 2>(visit);
+#pragma unroll
+      for (int n = FIRST; n < END; ++n)
+        visit(n / PACK % 4, n / (4 * PACK) % PY, n / (4 * PACK * PY) * PACK + n % PACK);
     }
   }
 
