@@ -86,23 +86,20 @@ struct Slab {
   static constexpr int AXIS = T::size(0) < NX ? 0 : T::size(1) < NY ? 1 : 2;
   static constexpr int LENGTH = AXIS == 0 ? NX : AXIS == 1 ? NY : NZ;
 
-  int origin = 0, begin = 0, end = LENGTH;
+  const Span<int> span;
+  const int origin = span.start * (AXIS > 0 ? NX : 1) * (AXIS > 1 ? NY : 1);
 
-  __device__ Slab(int slab, int slabs, int margin) {
-    if (T::size(AXIS) == LENGTH) return;
-    const Span span = tile_span(slab, slabs, LENGTH, T::size(AXIS), margin);
-    origin = span.start * (AXIS > 0 ? NX : 1) * (AXIS > 1 ? NY : 1);
-    begin = span.begin - span.start;
-    end = span.end - span.start;
-  }
+  __device__ Slab(int slab, int slabs, int margin)
+      : span(T::size(AXIS) < LENGTH ? tile_span(slab, slabs, LENGTH, T::size(AXIS), margin)
+                                    : Span<int>{0, 0, LENGTH}) {}
 
   // Counted from `origin`. Past the slab's end it is that of the nearest cell.
   __device__ static int index(const int (&at)[3]) {
     return (min(at[2], T::size(2) - 1) * NY + min(at[1], T::size(1) - 1)) * NX + min(at[0], T::size(0) - 1);
   }
   __device__ bool stores(const int (&at)[3]) const {
-    return at[0] < T::size(0) && at[1] < T::size(1) && at[2] < T::size(2) && at[AXIS] >= begin &&
-           at[AXIS] < end;
+    return at[0] < T::size(0) && at[1] < T::size(1) && at[2] < T::size(2) &&
+           span.stores(span.start + at[AXIS]);
   }
 };
 

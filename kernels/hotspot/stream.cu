@@ -13,6 +13,8 @@
 #include "ptx.h"
 #include "span.h"
 
+using Index = long long;
+
 // The slice that stands in for one outside [0, size). A mirrored field stays mirrored as it evolves, so its
 // end slices see themselves as neighbours at every level with no test in the inner loop.
 __device__ inline Index mirror(Index position, Index size) {
@@ -38,7 +40,7 @@ struct Mover {
   int column[4];
   unsigned stored = 0;  // bit 4 * j + i: the tile stores cell i of the thread's row j
 
-  __device__ Mover(Span span_x, Span span_rows, Index nx, Index stride) : row_stride(stride) {
+  __device__ Mover(Span<Index> span_x, Span<Index> span_rows, Index nx, Index stride) : row_stride(stride) {
     const Index x = span_x.start + 4 * (threadIdx.x % LANES);
     const Index row = span_rows.start + ROWS * (threadIdx.x / LANES);
     origin = row * row_stride + x;
@@ -173,8 +175,9 @@ __global__ void __launch_bounds__(LANES* THREAD_ROWS, BLOCKS)
 
   const unsigned tile_row = blockIdx.x / tiles_x;
   const Mover<LANES, THREADS, ROWS, ALIGNED, NARROW> mover(
-      tile_span(blockIdx.x % tiles_x, tiles_x, nx, 4 * LANES, (MARGIN + 3) / 4 * 4),
-      tile_span(tile_row % tiles_across, tiles_across, rows, ROWS * THREAD_ROWS, MARGIN), nx, row_stride);
+      tile_span<Index>(blockIdx.x % tiles_x, tiles_x, nx, 4 * LANES, (MARGIN + 3) / 4 * 4),
+      tile_span<Index>(tile_row % tiles_across, tiles_across, rows, ROWS * THREAD_ROWS, MARGIN), nx,
+      row_stride);
   const Index first_slice = Index{tile_row / tiles_across} * chunk;
   const int turns = min(Index{chunk}, slices - first_slice) + 2 * DEPTH;
 
