@@ -1,5 +1,6 @@
 #include "experiment/cases.h"
 
+#include "experiment/choices.h"
 #include "experiment/fields.h"
 
 namespace runner {
@@ -17,6 +18,7 @@ void define_variant(const Variant& variant, const Case& chosen, Names& names) {
     });
   }
   names.define(variant.lets);
+  define_choices(variant, names);
   for (size_t axis = 0; axis < 3; ++axis) {
     names.define(text("block.{}", "xyz"[axis]), [axis, &variant, &chosen](Names& known) {
       if (chosen.block) return Value((*chosen.block)[axis]);

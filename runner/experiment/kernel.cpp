@@ -24,13 +24,14 @@ Scope fact_scope(const DeviceFacts& device) {
           {"cpu_threads", device.cpu_threads}};
 }
 
-// Sizes, parameters, derived values, buffers and device facts share one set of names.
+// Sizes, parameters, derived and chosen values, buffers and device facts share one set of names.
 void claim(const Node& map, std::initializer_list<const char*> keys, Taken& taken) {
   for (const char* key : keys) {
     for (const Node& entry : entries_of(map, key)) {
       if (!taken.insert(entry.key).second) {
-        throw InputError(entry.key_at, text("the name '{}' is taken", entry.key),
-                         "sizes, params, let, buffers and device facts share their names; choose another");
+        throw InputError(
+            entry.key_at, text("the name '{}' is taken", entry.key),
+            "sizes, params, let, choose, buffers and device facts share their names; choose another");
       }
     }
   }
@@ -58,6 +59,19 @@ std::vector<Definition> load_definitions(const Node& map, const std::string& key
     definitions.push_back(std::move(definition));
   }
   return definitions;
+}
+
+void load_choices(const Node& node, Variant& variant) {
+  constexpr size_t kMostChoices = 32;
+  if (node.find("choose") == nullptr && node.find("minimize") == nullptr) return;
+  const Node& choose = required(node, "choose", "{tile: [16, 32, 64]}");
+  variant.minimize = expression_of(required(node, "minimize", "tile * ceil_div(n, tile)"));
+  const std::span<const Node> choices = entries_of(node, "choose");
+  if (choices.empty() || choices.size() > kMostChoices) {
+    throw InputError(choose.key_at, text("'choose' takes 1 to {} names", kMostChoices),
+                     "values that need no choice belong under 'let'");
+  }
+  variant.choices.assign(choices.begin(), choices.end());
 }
 
 // Paths in options are relative to the kernel file, as all others are.
@@ -147,7 +161,7 @@ Variant load_variant(const Node& node, const Kernel& kernel, const Folder& folde
       context.buffers.push_back(buffer.key);
     }
   }
-  claim(node, {"params", "let", "buffers"}, taken);
+  claim(node, {"params", "let", "choose", "buffers"}, taken);
   for (const Node& buffer : entries_of(node, "buffers")) {
     variant.buffers.push_back(load_buffer(buffer, named(kernel.buffers, buffer.key), context));
     for (const char* key : {"expect", "tolerance"}) {
@@ -160,6 +174,7 @@ Variant load_variant(const Node& node, const Kernel& kernel, const Folder& folde
 
   variant.params = load_definitions(node, "params", taken);
   variant.lets = load_definitions(node, "let", taken);
+  load_choices(node, variant);
   for (const Node& define : entries_of(node, "defines")) {
     scalar_of(define);
     variant.defines.push_back(define);

@@ -23,6 +23,8 @@ struct Variant {
   DeviceKind device = DeviceKind::kCuda;
   bool by_default = true;
   std::vector<Definition> params, lets;
+  std::vector<Node> choices;  // each a sweep
+  Expression minimize;
   std::vector<Node> defines;
   std::vector<std::string> options, libraries;
   LaunchShape block, grid;

@@ -1,12 +1,15 @@
 #include "experiment/names.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/text.h"
 
 namespace runner {
 
 void Names::define(const std::string& name, Compute compute) {
   scope_.erase(name);
-  definitions_[name] = std::move(compute);
+  definitions_[name] = {std::move(compute)};
 }
 
 void Names::define(const std::vector<Definition>& definitions) {
@@ -47,20 +50,47 @@ const Value& Names::value_of(const std::string& name) {
 }
 
 const Scope& Names::complete() {
-  for (const auto& [name, compute] : definitions_) resolve(name, {});
+  for (const auto& [name, entry] : definitions_) resolve(name, {});
   return scope_;
 }
 
 void Names::reset() {
-  for (const auto& entry : worked_out_) scope_.erase(entry);
-  worked_out_.clear();
+  forget_from(0);
   in_progress_.clear();
 }
 
+Names Names::copy() const {
+  Names other(scope_);
+  other.definitions_ = definitions_;
+  return other;
+}
+
+void Names::remember(const std::string& name, Value value, size_t level) {
+  definitions_.at(name).level = level;
+  worked_out_.push_back({scope_.emplace(name, std::move(value)).first, level});
+}
+
+void Names::assume(const std::string& name, Value value, size_t level) {
+  forget_from(level);
+  remember(name, std::move(value), level);
+}
+
+void Names::forget_from(size_t level) {
+  const auto stale =
+      std::ranges::partition(worked_out_, [&](const Result& result) { return result.level < level; });
+  for (const Result& result : stale) scope_.erase(result.value);
+  worked_out_.erase(stale.begin(), stale.end());
+}
+
 void Names::resolve(const std::string& name, const Location& used_at) {
-  constexpr size_t kDeepest = 200;
   const auto definition = definitions_.find(name);
-  if (definition == definitions_.end() || scope_.contains(name)) return;
+  if (definition == definitions_.end()) return;
+  if (!scope_.contains(name)) work_out(name, definition->second.compute, used_at);
+  level_read_ = std::max(level_read_, definition->second.level);
+}
+
+void Names::work_out(const std::string& name, const Compute& compute, const Location& used_at) {
+  constexpr size_t kDeepest = 200;
   if (has(in_progress_, name)) {
     throw InputError(used_at,
                      text("'{}' depends on itself: {} -> {}", name, join(in_progress_, " -> "), name),
@@ -71,9 +101,10 @@ void Names::resolve(const std::string& name, const Location& used_at) {
                      "shorten the chain");
   }
   in_progress_.push_back(name);
-  Value value = definition->second(*this);
+  const size_t read_before = std::exchange(level_read_, 0);
+  Value value = compute(*this);
   in_progress_.pop_back();
-  worked_out_.push_back(scope_.emplace(name, std::move(value)).first);
+  remember(name, std::move(value), std::exchange(level_read_, read_before));
 }
 
 }  // namespace runner

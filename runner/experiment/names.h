@@ -34,13 +34,35 @@ class Names {
   // Forgets what was worked out, and keeps the definitions.
   void reset();
 
+  // Has the same definitions and values, and is in the middle of nothing.
+  Names copy() const;
+
+  // Gives a defined name that has no value yet one, as if it had been worked out.
+  void remember(const std::string& name, Value value, size_t level = 0);
+
+  // The same for the variable of a loop that is nested `level` deep, from 1. First forgets the values of that
+  // loop and of those within it, and all that was worked out from them.
+  void assume(const std::string& name, Value value, size_t level);
+
  private:
+  struct Entry {
+    Compute compute;
+    size_t level = 0;  // of the innermost loop that its value depends on
+  };
+  struct Result {
+    Scope::iterator value;
+    size_t level = 0;
+  };
+
+  void forget_from(size_t level);
   void resolve(const std::string& name, const Location& used_at);
+  void work_out(const std::string& name, const Compute& compute, const Location& used_at);
 
   Scope scope_;
-  std::map<std::string, Compute> definitions_;
+  std::map<std::string, Entry> definitions_;
   std::vector<std::string> in_progress_;
-  std::vector<Scope::iterator> worked_out_;
+  std::vector<Result> worked_out_;
+  size_t level_read_ = 0;  // the highest among the names that the one in progress has read
 };
 
 }  // namespace runner

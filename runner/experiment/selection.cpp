@@ -9,7 +9,8 @@ bool is_block_axis(const std::string& name) { return name.starts_with("block.");
 
 bool owns(const Variant& variant, const std::string& name) {
   if (is_block_axis(name)) return variant.takes_block;
-  return named(variant.params, name) != nullptr || named(variant.lets, name) != nullptr;
+  return named(variant.params, name) != nullptr || named(variant.lets, name) != nullptr ||
+         std::ranges::count(variant.choices, name, &Node::key) > 0;
 }
 
 // Deals out the sweeps and conditions of `node`. What it says of a name replaces what was dealt before.

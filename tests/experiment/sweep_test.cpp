@@ -1,6 +1,5 @@
-#include <random>
-
 #include "experiment/loaded.h"
+#include "support/dice.h"
 
 namespace runner::test {
 namespace {
@@ -16,20 +15,6 @@ Words swept(const std::string& sweep) {
     values.push_back(value.scalar);
   return values;
 }
-
-class Dice {
- public:
-  explicit Dice(unsigned seed) : engine_(seed) {}
-  int64_t roll(int64_t least, int64_t most) { return std::uniform_int_distribution(least, most)(engine_); }
-  std::vector<int64_t> list() {
-    std::vector<int64_t> values(roll(1, 2));
-    std::ranges::generate(values, [&] { return roll(1, 30); });
-    return values;
-  }
-
- private:
-  std::mt19937 engine_;
-};
 
 TEST_CASE("ranges give their ends and stop before an overflow") {
   CHECK(swept("[1, {from: 2**10, to: 2**14, times: 4}, 7]") == Words{"1", "1024", "4096", "16384", "7"});
