@@ -24,9 +24,9 @@ let:
   ambient: cz * 80
   # For the defaults of the tuned variants. A tile 128 wide is preferred unless one of 64 overhangs much less.
   short: min(ny, nz)
-  usual_rows: >-
+  default_rows: >-
     if(short == 9, 3, if(short <= 11, 2 - short % 2, if(short <= 21, ceil_div(short, 8), min(4, ceil_div(short, 16)))))
-  margins: if(usual_rows < 4, 16, 8)
+  margins: if(default_rows < 4, 16, 8)
   wide_fits: 9 * ceil_div(max(1, nx - margins), 128 - margins) <= 5 * ceil_div(max(1, nx - margins), 64 - margins)
 
 buffers:
@@ -63,30 +63,40 @@ variants:
     params:
       # 0 always streams. 1 takes slabs where they are estimated to be faster, and 2 wherever they fit.
       RESIDENT: if(steps >= 12 or cells <= 4096, 1, 0)
-      THREADS: if(cells <= 8192 * sm_count, 512, 256) # threads that a resident tile aims for
-      # Most cells of a slab, for each multiprocessor. A deep tile divides less evenly among its threads.
-      SLAB: if(nz <= 8, 19_000, 16_384)
+      THREADS: 512 # most threads that a resident tile aims for
+      SLAB: min(21 * 1024, max_shared_per_block // 5) # most cells of a slab, for each multiprocessor
       # The rest shape the stream. Their defaults fill the registers of eight warps, and up to 64 rows they give
       # a tile the whole short axis, where it needs no margin.
-      ROWS: usual_rows # rows of a thread
-      DEPTH: if(usual_rows <= 2, 8, 8 - usual_rows) # most steps a pass
+      ROWS: default_rows # rows of a thread
+      DEPTH: if(default_rows <= 2, 8, 8 - default_rows) # most steps a pass
       WIDTH: if((short <= 20 or short > 64) and (nx <= 128 or wide_fits), 128, 64) # most cells of a tile along x
       AREA: 4096 # most cells of a tile
       AHEAD: if(short <= 32 and shared_per_sm >= 180 * 1024, 2, 1) # slices in flight
       CHUNKS: 0 # pieces of the streamed axis; 0 fills the device
     where:
-      - THREADS >= 1 and SLAB >= 1 and ROWS >= 1 and ROWS <= 8 and DEPTH >= 1 and AHEAD >= 1
+      - THREADS >= 2 and SLAB >= 1 and ROWS >= 1 and ROWS <= 8 and DEPTH >= 1 and AHEAD >= 1
       - (WIDTH == 32 or WIDTH == 64 or WIDTH == 128) and AREA >= 4 * WIDTH * ROWS
+    # resident.cu's tiling. A patch is a thread's cells: four along x, and patch_y by patch_z.
+    choose:
+      spare_slabs: [0, if(2 * cells > SLAB * sm_count and long >= 16, 1, 0)]
+      width_x: [ideal_x, 2 * ideal_x, max(4, ideal_x // 2)]
+      # Either as many multiprocessors as can be, or whole lines of memory.
+      threads_x: [ceil_div(sx, 4 * (columns // cuts_y)), 2 ** ceil(log2(ceil_div(sx, 4 * cuts_x)))]
+      patch_z: {from: 1, to: min(12, least_z)}
+      most_threads: [THREADS // 2, 3 * THREADS // 4, THREADS]
+    minimize: if(fits, slab_time, 1e99)
     let:
-      # resident.cu. Cut a grid that is too large for the chip into slabs, across its longest axis. Loading a slab
-      # costs about as much as ten steps, which is weighed against the margins of a longer pass.
+      # Cut a grid that is too large for the chip into slabs, across its longest axis. Loading a slab costs about
+      # as much as ten steps, which is weighed against the margins of a longer pass.
       long: max(nx, ny, nz)
       most_length: min(long, max(4, SLAB * sm_count // (cells // long)))
-      most_reach: if(most_length == long, steps, min(most_length // 4, round(sqrt(4 * most_length))))
+      whole: most_length == long and spare_slabs == 0
+      most_reach: if(whole, steps, min(most_length // 4, round(sqrt(4 * most_length))))
       slab_passes: ceil_div(steps, max(1, most_reach))
-      reach: if(most_length == long, 0, ceil_div(steps, max(1, slab_passes)))
-      slabs: ceil_div(long - 2 * reach, most_length - 2 * reach)
-      length: ceil_div(long - 2 * reach, slabs) + 2 * reach
+      reach: if(whole, 0, ceil_div(steps, max(1, slab_passes)))
+      fewest_slabs: ceil_div(long - 2 * reach, most_length - 2 * reach)
+      length: ceil_div(long - 2 * reach, fewest_slabs + spare_slabs) + 2 * reach
+      slabs: ceil_div(long - 2 * reach, length - 2 * reach)
       sx: if(nx > max(ny, nz), length, nx)
       sy: if(ny >= nx and ny > nz, length, ny)
       sz: if(nz == long, length, nz)
@@ -97,26 +107,15 @@ variants:
       most_tiles: round(slab_cells / share)
       ideal_z: max(16, cbrt(share), share / (sx * sy), sqrt(share / min(sx, sy)))
       cuts_z: max(1, min(most_tiles, round(sz / ideal_z)))
+      columns: most_tiles // cuts_z
       area: share * cuts_z / sz
       ideal_x: 2 ** round(log2(max(4, sqrt(2 * area), area / sy)))
-      cuts_x: min(most_tiles // cuts_z, ceil_div(sx, ideal_x))
-      cuts_y: most_tiles // (cuts_z * cuts_x)
-      # A width that is no power of two is worth it only where the cuts leave many multiprocessors idle.
-      spread_x: if(cuts_x * cuts_y * cuts_z < 0.8 * most_tiles, most_tiles // (cuts_y * cuts_z), cuts_x)
-      # Share a tile among the threads: four cells along x, up to eight along z, the rest along y. One or two
-      # more threads along z may divide a deep tile into smaller patches.
-      threads_x: ceil_div(sx, 4 * spread_x)
+      cuts_x: min(columns, ceil_div(sx, width_x))
+      cuts_y: columns // cuts_x
       least_y: ceil_div(sy, cuts_y)
       least_z: ceil_div(sz, cuts_z)
-      few_z: ceil_div(least_z, min(8, ceil_div(threads_x * least_y * least_z, THREADS)))
-      rows_0: ceil_div(least_z, few_z) * ceil_div(least_y, max(1, THREADS // (threads_x * few_z)))
-      rows_1: ceil_div(least_z, few_z + 1) * ceil_div(least_y, max(1, THREADS // (threads_x * (few_z + 1))))
-      rows_2: ceil_div(least_z, few_z + 2) * ceil_div(least_y, max(1, THREADS // (threads_x * (few_z + 2))))
-      threads_z: >-
-        few_z + if(least_z < 8 or threads_x * (few_z + 2) > THREADS or rows_0 <= min(rows_1, rows_2), 0,
-        if(rows_1 <= rows_2, 1, 2))
-      patch_z: ceil_div(least_z, threads_z)
-      patch_y: ceil_div(least_y, max(1, THREADS // (threads_x * threads_z)))
+      threads_z: ceil_div(least_z, patch_z)
+      patch_y: ceil_div(least_y, max(1, most_threads // (threads_x * threads_z)))
       threads_y: ceil_div(least_y, patch_y)
       tile_threads: threads_x * threads_y * threads_z
       tile_x: 4 * threads_x
@@ -127,17 +126,18 @@ variants:
       pack: if(sz > patch_z or sz % 2 == 1, 1, if(sz % 4 == 0, 4, 2))
       # Pad rows so that each row of threads starts in the bank after the one where the last ended:
       # patch_y * pitch = threads_x (mod 32). An odd number's seventh power is its inverse.
-      twos: if(patch_y % 8 == 0, 8, if(patch_y % 4 == 0, 4, 2 - patch_y % 2))
-      bank: threads_x // twos * (patch_y // twos % 32) ** 7
+      twos: if(patch_y % 16 == 0, 16, if(patch_y % 8 == 0, 8, if(patch_y % 4 == 0, 4, 2 - patch_y % 2)))
+      bank: max(1, threads_x // twos) * (patch_y // twos % 32) ** 7
       pitch: tile_x + 2 + (bank + 31 * (tile_x + 2)) % max(1, 32 // (twos * pack))
       tile_bytes: 4 * (pitch * (tile_y + 2) + 1) * (tile_z + if(sz > tile_z, 2, 0))
       letters: >-
         if(sx > tile_x, ceil_div(tile_y * tile_z, 3), 0) + if(sy > tile_y, ceil_div(tile_x * tile_z, 3), 0)
         + if(sz > tile_z, ceil_div(tile_x * tile_y, 3), 0)
-      # Beyond 208 by this estimate the compiler spills, and streaming is faster.
+      # Beyond 208 by this estimate the compiler spills too much.
       tile_registers: 8 * patch_y * patch_z + 40
       fits: >-
-        cells < 2**30 and tile_bytes <= max_shared_per_block and letters <= 8 * tile_threads
+        cells < 2**30 and tile_threads <= max_threads_per_block and tile_bytes <= max_shared_per_block
+        and letters <= 8 * tile_threads
         and tile_registers <= min(208, registers_per_sm // (128 * ceil_div(tile_threads, 128)))
 
       # stream.cu. Stream along z, unless z is short enough to be a tile's rows, or y is much the longer.
@@ -187,12 +187,19 @@ variants:
       waves: if(slots % tiles <= slots // 8, 1, max(1, min(4, slices * tiles // (16 * depth * slots))))
       chunk: min(2**30, ceil_div(slices, if(CHUNKS > 0, CHUNKS, max(1, waves * slots // tiles))))
 
-      # The busiest multiprocessor's time in each design, idle lanes and margins included, counted in steps of one
-      # resident cell. The factors are fitted on an H100.
-      slab_time: slabs * (steps + 10 * slab_passes) * 4 * patch_y * patch_z * 128 * ceil_div(tile_threads, 128)
-      stream_time: >-
-        0.71 * ceil_div(tiles * ceil_div(slices, chunk), sm_count) * threads * 4 * patch_rows * (chunk + depth) * steps
-        + 49_000 * passes
+      # The busiest multiprocessor's time in each design, in nanoseconds. The factors are fitted on an H100.
+      warps: max(4, ceil_div(tile_threads, 32))
+      patch_quads: patch_y * patch_z
+      # Shared memory takes most of a step. No pitch avoids bank conflicts unless `twos` divides threads_x, nor in a
+      # warp that spans two layers of threads.
+      accesses: (6 * patch_quads + 8 * patch_z + if(sz > patch_z, 8 * patch_y, 0)) * if(pack == 4, 0.9, 1)
+      conflicts: if(threads_x % twos == 0, 1, max(2, twos / threads_x))
+      access_time: warps * (0.2 + 0.35 * conflicts) + if(threads_z > 1 and threads_x * threads_y % 32 > 0, 0.9, 0)
+      step_time: accesses * access_time + 17 * patch_quads * ceil_div(warps, 4) + 1.6 * letters
+      slab_time: slabs * (steps * step_time + slab_passes * (11_300 + 275 * patch_quads * warps / min(threads_x, 8)))
+      pass_cells: ceil_div(tiles * ceil_div(slices, chunk), sm_count) * threads * 4 * patch_rows * (chunk + 2 * depth)
+      cell_time: if(thread_rows > 1, 0.25, 0.14) + if(aligned, 0, 0.076) + 0.35 / lanes
+      stream_time: passes * pass_cells * cell_time + 72 * steps * (chunk + depth)
       on_chip: RESIDENT > 0 and steps > 0 and fits and (slabs == 1 or RESIDENT > 1 or slab_time < stream_time)
     buffers:
       next: {type: float32, shape: [nz, ny, nx], role: scratch}

@@ -28,6 +28,14 @@ TEST_CASE("every built-in CUDA variant compiles for each architecture and fits i
   CHECK_FALSE(fs::exists(box.database()));
 }
 
+TEST_CASE("hotspot takes no tile that is wider than a block can be") {
+  const Sandbox box;
+  box.write("line.yaml",
+            "kernel: hotspot\nvariants: [tuned]\nsizes: {nx: 4 * 1100 * sm_count, ny: 1, nz: 1}\n"
+            "where: not on_chip or tile_threads <= max_threads_per_block\ntimeout: 10min\n");
+  CHECK_CONTAINS(box.runner({"check", "line.yaml", "--arch", "sm_90"}).out, "1 case at 1 size on sm_90");
+}
+
 TEST_CASE("the classic experiments and the examples pass check") {
   const Sandbox box;
   for (const char* name : {"vector_add-classic", "transfer-classic", "triangles-classic", "rates-classic",
