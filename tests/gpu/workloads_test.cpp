@@ -8,8 +8,14 @@ TEST_CASE("every built-in variant is right at odd sizes") {
   if (has_gpu()) check_odd_sizes("cuda:0");
 }
 
+TEST_CASE("every built-in variant is right on random sizes and data") {
+  if (has_gpu()) check_random_sizes("cuda:0");
+}
+
 TEST_CASE("the built-in variants' code for the oldest architecture is right too") {
-  if (has_gpu()) check_odd_sizes("cuda:0", "sm_75");
+  if (!has_gpu()) return;
+  check_odd_sizes("cuda:0", "sm_75");
+  check_random_sizes("cuda:0", "sm_75");
 }
 
 TEST_CASE("hotspot is right in slabs along each axis, of one block or many, in one pass or several") {

@@ -5,6 +5,7 @@
 namespace runner::test {
 
 TEST_CASE("the cpu variants are right at odd sizes") { check_odd_sizes("cpu"); }
+TEST_CASE("the cpu variants are right on random sizes and data") { check_random_sizes("cpu"); }
 TEST_CASE("rates gives the classic table on the CPU") { check_classic_rates("cpu"); }
 TEST_CASE("hotspot gives the known values on Rodinia's data on the CPU") { check_rodinia_data("cpu"); }
 TEST_CASE("rates gives pynucastro's values on the CPU") { check_reaclib_data("cpu"); }

@@ -1,8 +1,11 @@
 #include "support/workloads.h"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <sstream>
+
+#include "support/dice.h"
 
 namespace runner::test {
 namespace {
@@ -12,6 +15,36 @@ std::vector<double> numbers_in(const fs::path& file) {
   std::vector<double> numbers;
   for (double number = 0; words >> number;) numbers.push_back(number);
   return numbers;
+}
+
+Words options_for(const std::string& device, const std::string& arch) {
+  return arch.empty() ? Words{"--device", device} : Words{"--device", device, "--arch", arch};
+}
+
+constexpr int64_t kMostElements = 1 << 23;
+
+std::string random_vector_add(Dice& dice) { return text("n: {}", dice.magnitude(kMostElements)); }
+
+std::string random_triangles(Dice& dice) {
+  return text("n: {}, pattern: [set, move]", dice.magnitude(kMostElements / 9));
+}
+
+std::string random_rates(Dice& dice) {
+  const int64_t sets = dice.magnitude(4096);
+  return text("nsets: {}, ncells: {}", sets, dice.magnitude(kMostElements / 8 / sets));
+}
+
+std::string random_transfer(Dice& dice) {
+  const int64_t copies = dice.magnitude(64);
+  return text("bytes: {}, copies: {}, direction: [up, down, both, device], memory: [pageable, pinned]",
+              dice.magnitude(8 * kMostElements / copies), copies);
+}
+
+std::string random_hotspot(Dice& dice) {
+  std::array<int64_t, 3> sides = {dice.magnitude(256), dice.magnitude(256)};
+  sides[2] = 1 + kMostElements / dice.magnitude(4096) / (sides[0] * sides[1]);
+  std::swap(sides[2], sides[dice.roll(0, 2)]);
+  return text("nx: {}, ny: {}, nz: {}, steps: {}", sides[0], sides[1], sides[2], dice.roll(1, 40));
 }
 
 }  // namespace
@@ -25,7 +58,6 @@ void run_verified(const Sandbox& box, const std::string& experiment, Words optio
 }
 
 void check_odd_sizes(const std::string& device, const std::string& arch) {
-  const Words options = arch.empty() ? Words{"--device", device} : Words{"--device", device, "--arch", arch};
   for (const char* experiment :
        {"kernel: vector_add\nsizes: {n: [1, 3, 1025, 100003]}\n",
         "kernel: triangles\nsizes: {n: [1, 7, 10007], pattern: [set, move]}\n",
@@ -35,7 +67,19 @@ void check_odd_sizes(const std::string& device, const std::string& arch) {
         "kernel: hotspot\nsizes:\n- {nx: 1, ny: 1, nz: 1, steps: [0, 1]}\n- {nx: "
         "67, ny: 35, nz: [1, 5], steps: [1, 13]}\n"
         "- {nx: 131, ny: 33, nz: 61, steps: 7}\n- {nx: 69, ny: 151, nz: 71, steps: 7}\n"}) {
-    run_verified(Sandbox(), experiment, options);
+    run_verified(Sandbox(), experiment, options_for(device, arch));
+  }
+}
+
+void check_random_sizes(const std::string& device, const std::string& arch) {
+  Dice dice(1);
+  for (const auto& [kernel, random_size] :
+       {std::pair{"vector_add", &random_vector_add}, std::pair{"triangles", &random_triangles},
+        std::pair{"rates", &random_rates}, std::pair{"transfer", &random_transfer},
+        std::pair{"hotspot", &random_hotspot}}) {
+    std::string experiment = text("kernel: {}\nseed: {}\nsizes:\n", kernel, dice.roll(2, 1'000'000));
+    for (int size = 0; size < 24; ++size) experiment += text("- {{{}}}\n", random_size(dice));
+    run_verified(Sandbox(), experiment, options_for(device, arch));
   }
 }
 

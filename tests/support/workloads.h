@@ -11,6 +11,7 @@ namespace runner::test {
 void run_verified(const Sandbox& box, const std::string& experiment, Words options);
 
 void check_odd_sizes(const std::string& device, const std::string& arch = "");
+void check_random_sizes(const std::string& device, const std::string& arch = "");
 void check_classic_rates(const std::string& device);
 void check_rodinia_data(const std::string& device);
 void check_reaclib_data(const std::string& device);
