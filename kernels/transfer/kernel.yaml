@@ -54,7 +54,7 @@ variants:
       THREADS: min(cpu_threads, 12)
       STREAMS: 1  # for each direction
       # Long chunks cost less each, but the first and the last overlap nothing.
-      CHUNK: min(4Mi, 512Ki * ceil(sqrt(total / 1Mi)))
+      CHUNK: min(4Mi, 64Ki * ceil(8 * sqrt(max(1, total / 1Mi))))
       RING: 48Mi  # bytes of all the slots: more than the threads' own caches hold
     setup:
       - {call: open_staged, args: [THREADS, STREAMS, "ceil_div(RING, CHUNK)", CHUNK]}
