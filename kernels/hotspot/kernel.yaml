@@ -133,8 +133,9 @@ variants:
       letters: >-
         if(sx > tile_x, ceil_div(tile_y * tile_z, 3), 0) + if(sy > tile_y, ceil_div(tile_x * tile_z, 3), 0)
         + if(sz > tile_z, ceil_div(tile_x * tile_y, 3), 0)
+      patch_quads: patch_y * patch_z
       # Beyond 208 by this estimate the compiler spills too much.
-      tile_registers: 8 * patch_y * patch_z + 40
+      tile_registers: 8 * patch_quads + 40
       fits: >-
         cells < 2**30 and tile_threads <= max_threads_per_block and tile_bytes <= max_shared_per_block
         and letters <= 8 * tile_threads
@@ -167,7 +168,10 @@ variants:
       shallower: max(1, depth - 1)
       deep_passes: steps - passes * (depth - 1)
       width: 4 * lanes
-      margin_x: 4 * ceil_div(depth, 4)
+      # Tiles that share a 32-byte sector of a row store more slowly. That outweighs a wider margin where the grid
+      # exceeds the cache, and the rows have no margins too.
+      grain: if(nx % 8 == 0 and height >= rows and 12 * cells > l2_bytes, 8, 4)
+      margin_x: grain * ceil_div(depth, grain)
       tiles_x: if(nx <= width, 1, ceil_div(nx - 2 * margin_x, width - 2 * margin_x))
       tiles_across: if(height >= rows, 1, ceil_div(rows - 2 * depth, height - 2 * depth))
       thread_rows: ceil_div(ceil_div(rows + 2 * depth * (tiles_across - 1), tiles_across), patch_rows)
@@ -189,7 +193,6 @@ variants:
 
       # The busiest multiprocessor's time in each design, in nanoseconds. The factors are fitted on an H100.
       warps: max(4, ceil_div(tile_threads, 32))
-      patch_quads: patch_y * patch_z
       # Shared memory takes most of a step. No pitch avoids bank conflicts unless `twos` divides threads_x, nor in a
       # warp that spans two layers of threads.
       accesses: (6 * patch_quads + 8 * patch_z + if(sz > patch_z, 8 * patch_y, 0)) * if(pack == 4, 0.9, 1)
@@ -230,8 +233,8 @@ variants:
             swap: [temp, next]
             steps:
               - &stream
-                launch: hotspot_stream<depth, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD, blocks,
-                  aligned, narrow>
+                launch: hotspot_stream<depth, margin_x, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD,
+                  blocks, aligned, narrow>
                 source: stream.cu
                 args: [power, temp, next, nx, rows, row_stride, slices, slice_stride, tiles_x, tiles_across,
                        chunk, c0, cx, c_row, c_slice, s, ambient]
@@ -243,8 +246,8 @@ variants:
             swap: [temp, next]
             steps:
               - <<: *stream
-                launch: hotspot_stream<shallower, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD, blocks,
-                  aligned, narrow>
+                launch: hotspot_stream<shallower, margin_x, depth, lanes, thread_rows, patch_rows, last_rows, AHEAD,
+                  blocks, aligned, narrow>
 
   reference:
     description: float64, rounded once at the end

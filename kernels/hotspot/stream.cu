@@ -158,10 +158,10 @@ __device__ __forceinline__ void advance(Level<ROWS>& level, Quad (&value)[ROWS],
   }
 }
 
-// MARGIN is the depth that the tiles were laid out for, at least DEPTH. BLOCKS share a multiprocessor.
+// Both margins are at least DEPTH, and MARGIN_X is a multiple of 4. BLOCKS share a multiprocessor.
 // A tile that holds every row may leave its last threads with only LAST_ROWS.
-template <int DEPTH, int MARGIN, int LANES, int THREAD_ROWS, int ROWS, int LAST_ROWS, int AHEAD, int BLOCKS,
-          bool ALIGNED, bool NARROW>
+template <int DEPTH, int MARGIN_X, int MARGIN_ROWS, int LANES, int THREAD_ROWS, int ROWS, int LAST_ROWS,
+          int AHEAD, int BLOCKS, bool ALIGNED, bool NARROW>
 __global__ void __launch_bounds__(LANES* THREAD_ROWS, BLOCKS)
     hotspot_stream(const float* power, const float* temp, float* next, Index nx, Index rows, Index row_stride,
                    Index slices, Index slice_stride, unsigned tiles_x, unsigned tiles_across, int chunk,
@@ -175,8 +175,8 @@ __global__ void __launch_bounds__(LANES* THREAD_ROWS, BLOCKS)
 
   const unsigned tile_row = blockIdx.x / tiles_x;
   const Mover<LANES, THREADS, ROWS, ALIGNED, NARROW> mover(
-      tile_span<Index>(blockIdx.x % tiles_x, tiles_x, nx, 4 * LANES, (MARGIN + 3) / 4 * 4),
-      tile_span<Index>(tile_row % tiles_across, tiles_across, rows, ROWS * THREAD_ROWS, MARGIN), nx,
+      tile_span<Index>(blockIdx.x % tiles_x, tiles_x, nx, 4 * LANES, MARGIN_X),
+      tile_span<Index>(tile_row % tiles_across, tiles_across, rows, ROWS * THREAD_ROWS, MARGIN_ROWS), nx,
       row_stride);
   const Index first_slice = Index{tile_row / tiles_across} * chunk;
   const int turns = min(Index{chunk}, slices - first_slice) + 2 * DEPTH;
