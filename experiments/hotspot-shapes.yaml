@@ -21,6 +21,8 @@ sizes:
   - {nx: 16776, ny: 16, nz: 11, steps: 35}
   - {nx: 8323, ny: 19, nz: 21, steps: 31}
   - {nx: 3232, ny: 32, nz: 22, steps: 23}
+  # Few steps
+  - {nx: 4096, ny: 4096, nz: 8, steps: [1, 2, 3, 7]}
   # Tiny
   - {nx: 1, ny: 1, nz: 1, steps: [1, 7]}
   - {nx: 7, ny: 5, nz: 3, steps: [1, 2, 100]}

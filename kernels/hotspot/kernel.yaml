@@ -22,6 +22,7 @@ let:
   cz: s / Rz
   c0: 1 - (2 * cx + 2 * cy + 3 * cz)
   ambient: cz * 80
+  Index: if(cells < 2**30, 'int32', 'int64')
   # For the defaults of the tuned variants. A tile 128 wide is preferred unless one of 64 overhangs much less.
   short: min(ny, nz)
   default_rows: >-
@@ -45,7 +46,6 @@ variants:
     source: baseline.cu
     block: 64x4
     let:
-      Index: if(cells < 2**30, 'int32', 'int64')
       most_rows: 65535 * block.y
     buffers:
       next: {type: float32, shape: [nz, ny, nx], role: scratch}
@@ -53,7 +53,8 @@ variants:
       - repeat: steps
         swap: [temp, next]
         steps:
-          - launch: hotspot_step<Index>
+          - &column_walk
+            launch: hotspot_step<Index>
             args: [power, temp, next, nx, ny, nz, c0, cx, cy, cz, s, ambient]
             cover: [nx, "min(ny, most_rows)", "ceil_div(ny, most_rows) * block.z"]
             attributes: {carveout: 0}
@@ -204,6 +205,12 @@ variants:
       cell_time: if(thread_rows > 1, 0.25, 0.14) + if(aligned, 0, 0.076) + 0.35 / lanes
       stream_time: passes * pass_cells * cell_time + 72 * steps * (chunk + depth)
       on_chip: RESIDENT > 0 and steps > 0 and fits and (slabs == 1 or RESIDENT > 1 or slab_time < stream_time)
+
+      # A single step has nothing to keep for the next. With a column for every other thread that the device holds,
+      # and layers to walk, the baseline's kernel is at the memory's limit and has no margins.
+      plain: >-
+        steps == 1 and not on_chip and nx >= 64 and ny >= 4 and ny <= 4 * 65535 and nz >= 4
+        and 2 * nx * ny >= max_threads_per_sm * sm_count
     buffers:
       next: {type: float32, shape: [nz, ny, nx], role: scratch}
       mail: {type: float32, count: "if(on_chip, 16 * letters * tile_count, 0)", role: scratch}
@@ -227,7 +234,12 @@ variants:
                     grid: tile_count
                     shared: tile_bytes
                     attributes: {cooperative: letters > 0}
-      - if: not on_chip
+      - if: plain
+        repeat: steps
+        swap: [temp, next]
+        steps:
+          - {<<: *column_walk, source: baseline.cu, block: 64x4, cover: [nx, ny]}
+      - if: not plain and not on_chip
         steps:
           - repeat: deep_passes
             swap: [temp, next]

@@ -34,6 +34,17 @@ where: [on_chip and slabs > 1]
   CHECK(box.value("SELECT count(*) FROM results") == "12");
 }
 
+TEST_CASE("hotspot is right for a few steps on a grid larger than the cache") {
+  if (!has_gpu()) return;
+  const Sandbox box;
+  run_verified(box, R"(kernel: hotspot
+variants: [tuned]
+sizes: {nx: 1000, ny: l2_bytes // 40000, nz: [5, 61], steps: [1, 3, 7]}
+)",
+               {"--device", "cuda:0"});
+  CHECK(box.value("SELECT count(*) FROM results") == "6");
+}
+
 TEST_CASE("transfer is right when its ring is short and goes round many times") {
   if (!has_gpu()) return;
   const Sandbox box;
