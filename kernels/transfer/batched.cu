@@ -13,6 +13,7 @@ constexpr std::int64_t kSegmentBytes = 16 << 10;  // Longer copies are shared am
 constexpr std::int64_t kRowBytes = sizeof(Copy);  // of a batch's table
 constexpr int kBlockThreads = 256;
 constexpr int kVectorBytes = sizeof(uint4);
+constexpr int kLineBytes = 128;
 
 Ring ring;
 bool pageable;
@@ -30,7 +31,7 @@ __device__ uint4 load_shifted(const uint4* vectors, unsigned shift) {
   return {words[0], words[1], words[2], words[3]};
 }
 
-__global__ void copy_batch(const Copy* table) {
+__global__ void copy_batch(const Copy* table, bool up) {
   __shared__ Copy copy;  // One read across the link for the block, not one a warp.
   if (threadIdx.x == 0) copy = table[blockIdx.x];
   __syncthreads();
@@ -46,7 +47,12 @@ __global__ void copy_batch(const Copy* table) {
 
   const auto* in = reinterpret_cast<const uint4*>(copy.from + head - shift);
   auto* out = reinterpret_cast<uint4*>(copy.to + head);
-  for (int i = threadIdx.x; i < vectors; i += kBlockThreads) out[i] = load_shifted(in + i, shift);
+  // Each warp starts on a line of the host's memory, since parts of lines cross the link much more slowly.
+  const int lead =
+      static_cast<int>(reinterpret_cast<std::uintptr_t>(up ? in : out) % kLineBytes) / kVectorBytes;
+  for (int i = static_cast<int>(threadIdx.x) - lead; i < vectors; i += kBlockThreads) {
+    if (i >= 0) out[i] = load_shifted(in + i, shift);
+  }
   for (int i = threadIdx.x; i < bytes - vectors * kVectorBytes; i += kBlockThreads) {
     const int edge = i < head ? i : i + vectors * kVectorBytes;
     copy.to[edge] = copy.from[edge];
@@ -91,7 +97,8 @@ struct Batches {
 
   cudaError_t start(std::int64_t job, std::uint8_t* slot, cudaStream_t stream) const {
     const Copy* rows = table(slot);
-    void* arguments[] = {&rows};
+    bool up = leads_up(job % kRoutes);
+    void* arguments[] = {&rows, &up};
     return cudaLaunchKernel(copy_batch, static_cast<unsigned>(count(job)), kBlockThreads, arguments, 0,
                             stream);
   }
