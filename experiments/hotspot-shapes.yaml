@@ -23,6 +23,7 @@ sizes:
   - {nx: 3232, ny: 32, nz: 22, steps: 23}
   # Few steps
   - {nx: 4096, ny: 4096, nz: 8, steps: [1, 2, 3, 7]}
+  - {nx: 21, ny: 3678, nz: 47, steps: [1, 2]}
   # Tiny
   - {nx: 1, ny: 1, nz: 1, steps: [1, 7]}
   - {nx: 7, ny: 5, nz: 3, steps: [1, 2, 100]}

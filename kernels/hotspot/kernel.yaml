@@ -53,8 +53,7 @@ variants:
       - repeat: steps
         swap: [temp, next]
         steps:
-          - &column_walk
-            launch: hotspot_step<Index>
+          - launch: hotspot_step<Index>
             args: [power, temp, next, nx, ny, nz, c0, cx, cy, cz, s, ambient]
             cover: [nx, "min(ny, most_rows)", "ceil_div(ny, most_rows) * block.z"]
             attributes: {carveout: 0}
@@ -62,10 +61,12 @@ variants:
   tuned:
     description: Keeps a small grid on the chip, whole or in slabs; streams a large one, several steps a pass
     params:
-      # 0 always streams. 1 takes slabs where they are estimated to be faster, and 2 wherever they fit.
+      # 0 never stays on the chip. 1 takes slabs where they are estimated to be faster, and 2 wherever they fit.
       RESIDENT: if(steps >= 12 or cells <= 4096, 1, 0)
       THREADS: 512 # most threads that a resident tile aims for
       SLAB: min(21 * 1024, max_shared_per_block // 5) # most cells of a slab, for each multiprocessor
+      # Off the chip, 0 always streams and 2 always takes one launch a step. 1 chooses by estimate.
+      STEPWISE: 1
       # The rest shape the stream. Their defaults fill the registers of eight warps, and up to 64 rows they give
       # a tile the whole short axis, where it needs no margin.
       ROWS: default_rows # rows of a thread
@@ -192,6 +193,17 @@ variants:
       waves: if(slots % tiles <= slots // 8, 1, max(1, min(4, slices * tiles // (16 * depth * slots))))
       chunk: min(2**30, ceil_div(slices, if(CHUNKS > 0, CHUNKS, max(1, waves * slots // tiles))))
 
+      # stepwise.cu. A thread takes more cells once the device is full, and two rows where a block has too few.
+      thread_cells: max(2, min(8, ceil_div(cells, max_threads_per_sm * sm_count)))
+      most_layers: if(nx >= 128 and ny >= 16 and nz > thread_cells, min(4, thread_cells), thread_cells)
+      stack: ceil_div(nz, most_layers)
+      own_layers: ceil_div(nz, stack)
+      own_rows: ceil_div(ny, ceil_div(ny, thread_cells // own_layers))
+      plane: nx * ceil_div(ny, own_rows)
+      step_block: if(thread_cells == 8, 512, 256)
+      bands: ceil_div(plane, 32Ki)
+      band: if(bands == 1, plane, step_block * ceil_div(plane, step_block * bands))
+
       # The busiest multiprocessor's time in each design, in nanoseconds. The factors are fitted on an H100.
       warps: max(4, ceil_div(tile_threads, 32))
       # Shared memory takes most of a step. No pitch avoids bank conflicts unless `twos` divides threads_x, nor in a
@@ -204,13 +216,12 @@ variants:
       pass_cells: ceil_div(tiles * ceil_div(slices, chunk), sm_count) * threads * 4 * patch_rows * (chunk + 2 * depth)
       cell_time: if(thread_rows > 1, 0.25, 0.14) + if(aligned, 0, 0.076) + 0.35 / lanes
       stream_time: passes * pass_cells * cell_time + 72 * steps * (chunk + depth)
-      on_chip: RESIDENT > 0 and steps > 0 and fits and (slabs == 1 or RESIDENT > 1 or slab_time < stream_time)
-
-      # A single step has nothing to keep for the next. With a column for every other thread that the device holds,
-      # and layers to walk, the baseline's kernel is at the memory's limit and has no margins.
-      plain: >-
-        steps == 1 and not on_chip and nx >= 64 and ny >= 4 and ny <= 4 * 65535 and nz >= 4
-        and 2 * nx * ny >= max_threads_per_sm * sm_count
+      stepwise_time: steps * (1000 + if(12 * cells > l2_bytes, 0.5, 0.38) * cells / sm_count)
+      # A single step has nothing to keep for the next. On a small grid, starting the stream's passes counts too.
+      stepwise: STEPWISE > 1 or (STEPWISE > 0 and (steps == 1 or stepwise_time < stream_time + 1500 * passes))
+      on_chip: >-
+        RESIDENT > 0 and steps > 0 and fits
+        and (slabs == 1 or RESIDENT > 1 or slab_time < if(stepwise, stepwise_time, stream_time))
     buffers:
       next: {type: float32, shape: [nz, ny, nx], role: scratch}
       mail: {type: float32, count: "if(on_chip, 16 * letters * tile_count, 0)", role: scratch}
@@ -234,12 +245,17 @@ variants:
                     grid: tile_count
                     shared: tile_bytes
                     attributes: {cooperative: letters > 0}
-      - if: plain
+      - if: stepwise and not on_chip
         repeat: steps
         swap: [temp, next]
         steps:
-          - {<<: *column_walk, source: baseline.cu, block: 64x4, cover: [nx, ny]}
-      - if: not plain and not on_chip
+          - launch: hotspot_stepwise<Index, nx, ny, nz, own_rows, own_layers, band>
+            source: stepwise.cu
+            args: [power, temp, next, c0, cx, cy, cz, s, ambient]
+            block: step_block
+            cover: bands * band * stack
+            attributes: {overlap: cc >= 90, carveout: 0}
+      - if: not stepwise and not on_chip
         steps:
           - repeat: deep_passes
             swap: [temp, next]

@@ -16,6 +16,7 @@ TEST_CASE("the built-in variants' code for the oldest architecture is right too"
   if (!has_gpu()) return;
   check_odd_sizes("cuda:0", "sm_75");
   check_random_sizes("cuda:0", "sm_75");
+  check_hotspot_off_chip("sm_75");
 }
 
 TEST_CASE("hotspot is right in slabs along each axis, of one block or many, in one pass or several") {
@@ -34,15 +35,8 @@ where: [on_chip and slabs > 1]
   CHECK(box.value("SELECT count(*) FROM results") == "12");
 }
 
-TEST_CASE("hotspot is right for a few steps on a grid larger than the cache") {
-  if (!has_gpu()) return;
-  const Sandbox box;
-  run_verified(box, R"(kernel: hotspot
-variants: [tuned]
-sizes: {nx: 1000, ny: l2_bytes // 40000, nz: [5, 61], steps: [1, 3, 7]}
-)",
-               {"--device", "cuda:0"});
-  CHECK(box.value("SELECT count(*) FROM results") == "6");
+TEST_CASE("hotspot is right streamed and stepwise, from one cell to grids larger than the cache") {
+  if (has_gpu()) check_hotspot_off_chip();
 }
 
 TEST_CASE("transfer is right when its ring is short and goes round many times") {

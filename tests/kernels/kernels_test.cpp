@@ -19,8 +19,9 @@ TEST_CASE("every built-in CUDA variant compiles for each architecture and fits i
                      "--set",  "timeout=10min"};
       // One size for each of the tuned hotspot's designs.
       if (words[1].ends_with("hotspot.yaml"))
-        words.insert(words.end(),
-                     {"--set", "sizes=[{nx: [256, 4096], ny: 512, nz: 8}, {nx: 8323, ny: 19, nz: 21}]"});
+        words.insert(
+            words.end(),
+            {"--set", "sizes=[{nx: [256, 4096], ny: 512, nz: 8}, {nx: 8323, ny: 19, nz: 21}, {steps: 1}]"});
       const Outcome outcome = box.runner(words);
       CHECK_MESSAGE(outcome.status == 0, kernel, " ", arch, ": ", outcome.err);
       CHECK_CONTAINS(outcome.out, text(" on {}\n", arch));

@@ -83,6 +83,19 @@ void check_random_sizes(const std::string& device, const std::string& arch) {
   }
 }
 
+void check_hotspot_off_chip(const std::string& arch) {
+  Dice dice(2);
+  std::string experiment = R"(kernel: hotspot
+variants: [tuned]
+params: {RESIDENT: 0, STEPWISE: [0, 2]}
+sizes:
+- {nx: [1, 2], ny: [1, 2], nz: [1, 2], steps: 3}
+- {nx: 1000, ny: l2_bytes // 40000, nz: [5, 61], steps: [1, 3, 7]}
+)";
+  for (int size = 0; size < 24; ++size) experiment += text("- {{{}}}\n", random_hotspot(dice));
+  run_verified(Sandbox(), experiment, options_for("cuda:0", arch));
+}
+
 void check_classic_rates(const std::string& device) {
   const Sandbox box;
   const Outcome outcome = box.runner({source_folder() / "experiments/rates-classic.yaml", "--device", device,
