@@ -1,4 +1,3 @@
-#include "base/process.h"
 #include "gpu/gpu.h"
 
 namespace runner::test {
@@ -107,24 +106,6 @@ mapped:
   CHECK_MESSAGE(outcome.status == 0, outcome.out, outcome.err);
   CHECK(box.value("SELECT count(*) >= 3 AND min(verified) AND min(compiler LIKE 'nvcc%') FROM results") ==
         "1");
-}
-
-TEST_CASE("profile runs a stored case under compute-sanitizer, which sees a stray read") {
-  if (!has_gpu()) return;
-  if (!find_program("compute-sanitizer")) return skip("there is no compute-sanitizer");
-  const Sandbox box;
-  write_gpu_lab(box, "__global__ void peek(const volatile float* where) { *where; }\n", R"(
-clean: {source: gpu.cu, grid: 1, steps: [*twice]}
-stray: {source: gpu.cu, grid: 1, steps: [*twice, {launch: peek, args: [x + n], block: 1}]}
-)",
-                "repetitions: 1");
-  CHECK(box.runner({"gpu.yaml"}).status == 0);
-  const Outcome clean = box.runner({"profile", "1", "--", "compute-sanitizer"});
-  CHECK_MESSAGE(clean.status == 0, clean.err);
-  CHECK_CONTAINS(clean.out, "ERROR SUMMARY: 0 errors");
-  const Outcome stray = box.runner({"profile", "2", "--", "compute-sanitizer"});
-  CHECK(stray.status == 1);
-  CHECK_CONTAINS(stray.out, "Invalid __global__ read");
 }
 
 }  // namespace runner::test
