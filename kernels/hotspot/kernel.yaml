@@ -204,7 +204,8 @@ variants:
       bands: ceil_div(plane, 32Ki)
       band: if(bands == 1, plane, step_block * ceil_div(plane, step_block * bands))
 
-      # The busiest multiprocessor's time in each design, in nanoseconds. The factors are fitted on an H100.
+      # The busiest multiprocessor's time in each design, in nanoseconds. The factors are fitted on an H100,
+      # and the stepwise ones on an H200.
       warps: max(4, ceil_div(tile_threads, 32))
       # Shared memory takes most of a step. No pitch avoids bank conflicts unless `twos` divides threads_x, nor in a
       # warp that spans two layers of threads.
