@@ -6,13 +6,14 @@
 //
 // Limit: memory bandwidth, at 12 bytes a cell.
 
+#include "../common/threads.cuh"
 #include "ptx.h"
 
 template <typename Index, Index NX, Index NY, Index NZ, int ROWS, int LAYERS, Index BAND>
 __global__ void hotspot_stepwise(const float* power, const float* temp, float* next, float c0, float cx,
                                  float cy, float cz, float s, float ambient) {
   constexpr Index LAYER = NX * NY, STACK = (NZ + LAYERS - 1) / LAYERS;
-  const Index thread = Index(blockIdx.x) * blockDim.x + threadIdx.x;
+  const Index thread = global_thread();
   const Index column = thread / (BAND * STACK) * BAND + thread % BAND;
   const Index x = column % NX, own_y = column / NX * ROWS, own_z = thread / BAND % STACK * LAYERS;
   if (own_y >= NY) return;
