@@ -90,10 +90,15 @@ variants: [tuned]
 params: {RESIDENT: 0, STEPWISE: [0, 2]}
 sizes:
 - {nx: [1, 2], ny: [1, 2], nz: [1, 2], steps: 3}
+- {nx: 67, ny: 35, nz: [1, 5], steps: 1}
+- {nx: 131, ny: 33, nz: 61, steps: 7}
+- {nx: 69, ny: 151, nz: 71, steps: 7}
 - {nx: 1000, ny: l2_bytes // 40000, nz: [5, 61], steps: [1, 3, 7]}
 )";
   for (int size = 0; size < 24; ++size) experiment += text("- {{{}}}\n", random_hotspot(dice));
-  run_verified(Sandbox(), experiment, options_for("cuda:0", arch));
+  const Sandbox box;
+  run_verified(box, experiment, options_for("cuda:0", arch));
+  CHECK(box.value("SELECT count(*) FROM results") == "84");
 }
 
 void check_classic_rates(const std::string& device) {
