@@ -8,6 +8,7 @@
 
 #include "../common/threads.cuh"
 #include "ptx.h"
+#include "span.h"
 
 template <typename Index, Index NX, Index NY, Index NZ, int ROWS, int LAYERS, Index BAND>
 __global__ void hotspot_stepwise(const float* power, const float* temp, float* next, float c0, float cx,
@@ -15,11 +16,11 @@ __global__ void hotspot_stepwise(const float* power, const float* temp, float* n
   constexpr Index LAYER = NX * NY, STACK = (NZ + LAYERS - 1) / LAYERS;
   const Index thread = global_thread();
   const Index column = thread / (BAND * STACK) * BAND + thread % BAND;
-  const Index x = column % NX, own_y = column / NX * ROWS, own_z = thread / BAND % STACK * LAYERS;
-  if (own_y >= NY) return;
+  const auto own_rows = tile_span<Index>(column / NX, (NY + ROWS - 1) / ROWS, NY, ROWS, 0);
+  const auto own_layers = tile_span<Index>(thread / BAND % STACK, STACK, NZ, LAYERS, 0);
+  if (own_rows.begin >= NY) return;
 
-  // A patch that would overhang moves back, and stores only its own cells.
-  const Index y = min(own_y, NY - ROWS), z = min(own_z, NZ - LAYERS);
+  const Index x = column % NX, y = own_rows.start, z = own_layers.start;
   const Index origin = z * LAYER + y * NX + x;
   power += origin, temp += origin, next += origin;
   const float *west = temp - (x > 0 ? 1 : 0), *east = temp + (x < NX - 1 ? 1 : 0);
@@ -42,6 +43,6 @@ __global__ void hotspot_stepwise(const float* power, const float* temp, float* n
         c0 * cell[k][j] + cx * (west[at] + east[at]) + cy * rows + cz * layers + s * value[k][j] + ambient;
   });
   for_each_cell([&](int k, int j, Index at) {
-    if (y + j >= own_y && z + k >= own_z) next[at] = value[k][j];
+    if (y + j >= own_rows.begin && z + k >= own_layers.begin) next[at] = value[k][j];
   });
 }
