@@ -64,7 +64,7 @@ lint: setup
 
 fuzz:
 	@scripts/install-packages build fuzz
-	cmake -S tests/fuzz -B build-fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19
+	cmake -S tests/fuzz -B build-fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-22
 	$(call compile,build-fuzz,all)
 	scripts/fuzz build-fuzz $(FUZZ_SECONDS)
 

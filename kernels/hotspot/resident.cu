@@ -163,7 +163,7 @@ struct Courier {
     for (int n = 0; n < 2 * ERRANDS; ++n) {
       const int errand = n / 2, side = n % 2, axis = axis_of(errand);
       const float* face = tile + T::along(axis, side * (T::extent(axis) - 1));
-      const int(&slot)[3] = slots[errand];
+      const int (&slot)[3] = slots[errand];
       store_atomic_if(active >> n & 1,
                       box + (side ? BOX : -BOX) * T::block_stride(axis) + in_box(errand, 1 - side),
                       {face[slot[0]], face[slot[1]], face[slot[2]], __uint_as_float(step)});
@@ -291,7 +291,7 @@ struct Patch {
 // SZ and a multiple of it.
 template <int NX, int NY, int NZ, int SX, int SY, int SZ, int PY, int PZ, int TX, int TY, int TZ, int PACK,
           int PITCH>
-__global__ void __launch_bounds__(TX* TY* TZ, 1)
+__global__ void __launch_bounds__(TX * TY * TZ, 1)
     hotspot_resident(const float* power, const float* temp, float* next, float4* mail,
                      long long earlier_steps, long long steps, int slab_at, int slabs, int margin, float c0,
                      float cx, float cy, float cz, float s, float ambient) {
@@ -301,12 +301,12 @@ __global__ void __launch_bounds__(TX* TY* TZ, 1)
 
   const Slab<T, NX, NY, NZ> slab(slab_at, slabs, margin);
   Patch<T> patch;
-  T::each_dealt_cell([&](int i, int j, int k, int, const int(&at)[3]) {
+  T::each_dealt_cell([&](int i, int j, int k, int, const int (&at)[3]) {
     patch.value[k][j][i] = (temp + slab.origin)[slab.index(at)];
     patch.heat[k][j][i] = s * (power + slab.origin)[slab.index(at)] + ambient;
   });
   const auto hand_to_owners = [&](typename T::Cells& cells) {
-    T::each_dealt_cell([&](int i, int j, int k, int slot, const int(&)[3]) { tile[slot] = cells[k][j][i]; });
+    T::each_dealt_cell([&](int i, int j, int k, int slot, const int (&)[3]) { tile[slot] = cells[k][j][i]; });
     __syncthreads();
     T::each_cell([&](int i, int j, int k) { cells[k][j][i] = tile[patch.own + T::offset(i, j, k)]; });
     __syncthreads();
@@ -328,7 +328,7 @@ __global__ void __launch_bounds__(TX* TY* TZ, 1)
     patch.repeat_edges();
   }
 
-  T::each_dealt_cell([&](int, int, int, int slot, const int(&at)[3]) {
+  T::each_dealt_cell([&](int, int, int, int slot, const int (&at)[3]) {
     if (slab.stores(at)) (next + slab.origin)[slab.index(at)] = tile[slot];
   });
 }

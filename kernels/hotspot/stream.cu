@@ -129,7 +129,7 @@ __device__ __forceinline__ void advance(Level<ROWS>& level, Quad (&value)[ROWS],
   Quad finished[ROWS];
 #pragma unroll
   for (int j = 0; j < ROWS; ++j) {
-    const float(&cell)[4] = value[j].at;
+    const float (&cell)[4] = value[j].at;
     const float west = __shfl_up_sync(~0U, cell[3], 1, LANES);
     const float east = __shfl_down_sync(~0U, cell[0], 1, LANES);
 #pragma unroll

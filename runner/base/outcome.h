@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace runner {
 
@@ -14,7 +15,7 @@ enum class Status { kOk, kWrong, kFault, kTimeout, kCompileError, kSkipped };
 inline constexpr std::array<std::string_view, 6> kStatusNames = {"ok",      "wrong",         "fault",
                                                                  "timeout", "compile_error", "skipped"};
 
-constexpr std::string_view name_of(Status status) { return kStatusNames[static_cast<size_t>(status)]; }
+constexpr std::string_view name_of(Status status) { return kStatusNames[std::to_underlying(status)]; }
 constexpr bool is_failure(Status status) { return status != Status::kOk && status != Status::kSkipped; }
 
 // Ends one case; the run goes on.

@@ -73,7 +73,7 @@ Finished run_program(const std::vector<std::string>& command) {
 
 std::optional<fs::path> find_program(const std::string& name) {
   const char* path = std::getenv("PATH");
-  for (const std::string& folder : split(contains(name, "/") || path == nullptr ? "" : path, ':')) {
+  for (const std::string& folder : split(name.contains("/") || path == nullptr ? "" : path, ':')) {
     const fs::path candidate = fs::path(folder) / name;
     if (::access(candidate.c_str(), X_OK) == 0 && fs::is_regular_file(candidate))
       return fs::absolute(candidate);

@@ -61,10 +61,6 @@ std::string lowered(std::string_view mixed) {
   return lower;
 }
 
-bool contains(std::string_view whole, std::string_view part) {
-  return whole.find(part) != std::string_view::npos;
-}
-
 std::string suggest(std::string_view name, const std::vector<std::string>& known) {
   constexpr size_t kLongestCompared = 64;
   constexpr size_t kMostListed = 24;

@@ -21,18 +21,12 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::vector<std::string> split(std::string_view whole, char separator);
 std::string_view trim(std::string_view padded);
 std::string lowered(std::string_view mixed);  // ASCII letters only
-bool contains(std::string_view whole, std::string_view part);
 
 // The mend for a name that is not among `known`: "did you mean 'x'?", or else the choices.
 std::string suggest(std::string_view name, const std::vector<std::string>& known);
 
 // "1 case", "2 cases".
 std::string plural(long long count, std::string_view noun);
-
-template <class Range, class Item>
-bool has(const Range& range, const Item& item) {
-  return std::find(range.begin(), range.end(), item) != range.end();
-}
 
 // The item whose `name` member is `name`, or null.
 template <class Items>
@@ -62,7 +56,5 @@ template <class... Lambdas>
 struct Overloaded : Lambdas... {
   using Lambdas::operator()...;
 };
-template <class... Lambdas>
-Overloaded(Lambdas...) -> Overloaded<Lambdas...>;
 
 }  // namespace runner

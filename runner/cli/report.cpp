@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -14,7 +16,7 @@ std::vector<RunRecord> runs_to_report(Database& database, const std::vector<std:
   std::vector<RunRecord> runs = names.empty() ? read_runs(database) : std::vector<RunRecord>();
   for (const std::string& name : names) {
     RunRecord run = find_run(database, name);
-    if (std::ranges::find(runs, run.id, &RunRecord::id) == runs.end()) runs.push_back(std::move(run));
+    if (!std::ranges::contains(runs, run.id, &RunRecord::id)) runs.push_back(std::move(run));
   }
   if (runs.empty()) throw InputError(text("{} has no run to report", database.path().string()));
   return runs;

@@ -1,5 +1,7 @@
 #include "cluster/folder.h"
 
+#include <algorithm>
+
 #include "base/log.h"
 #include "cluster/json_file.h"
 #include "store/store.h"
@@ -57,7 +59,7 @@ void clear_away(const ShardFolder& folder) {
   for (const auto& entry : fs::directory_iterator(folder.path(), ignored)) {
     const fs::path& path = entry.path();
     if (path == folder.program() ||
-        has(std::array{".db", ".db-journal", ".done", ".json", ".sh"}, path.extension()))
+        std::ranges::contains(std::array{".db", ".db-journal", ".done", ".json", ".sh"}, path.extension()))
       fs::remove(path, ignored);
   }
   fs::remove(folder.path(), ignored);

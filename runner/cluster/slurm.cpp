@@ -1,5 +1,7 @@
 #include "cluster/slurm.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/log.h"
 #include "base/process.h"
@@ -25,7 +27,7 @@ Finished ask_slurm(Words command, const Words& jobs = {}) {
              "`resume --here`",
              command[0]));
   }
-  if (!jobs.empty() && contains(jobs[0], ";"))
+  if (!jobs.empty() && jobs[0].contains(";"))
     command.insert(command.begin() + 1, "--clusters=" + jobs[0].substr(jobs[0].find(';') + 1));
   return run_program(command);
 }
@@ -34,7 +36,7 @@ Finished ask_slurm(Words command, const Words& jobs = {}) {
 // turns patterns off, and is doubled itself; then all tasks must share the log `plain`.
 std::string log_option(const ShardFolder& folder, const std::string& pattern, const std::string& plain) {
   const std::string path = folder.path();
-  const char special = contains(path, "\\") ? '\\' : '%';
+  const char special = path.contains("\\") ? '\\' : '%';
   return text("--output={}/{}", join(split(path, special), std::string(2, special)),
               special == '%' ? pattern : plain);
 }
@@ -45,7 +47,7 @@ Words sbatch_command(const SlurmRequest& request, const Words& defaults, const W
   Words command = {"sbatch", "--job-name=" + request.name};
   for (const Words& part :
        {defaults, request.options, {"--parsable"}, fixed, {request.folder.script(), step}})
-    command.insert(command.end(), part.begin(), part.end());
+    command.append_range(part);
   return command;
 }
 
@@ -76,7 +78,7 @@ void check_sbatch_options(const Words& options) {
   for (const std::string& option : options) {
     const std::string name =
         option.starts_with("--") ? option.substr(0, option.find('=')) : option.substr(0, 2);
-    if (has(std::array{"--array", "-a", "--wait", "-W", "--wrap", "--quiet", "-Q"}, name)) {
+    if (std::ranges::contains(std::array{"--array", "-a", "--wait", "-W", "--wrap", "--quiet", "-Q"}, name)) {
       throw InputError(text("sbatch's {} cannot be used here", name),
                        "runner has --shards and --wait of its own, before the --");
     }
@@ -125,7 +127,7 @@ Queue look_at_queue(const Words& jobs) {
                  "--jobs=" + join(numbers_of_jobs(jobs), ",")},
                 jobs);
   // Slurm forgets a job some minutes after its end.
-  if (finished.status != 0 && !contains(finished.output, "Invalid job id"))
+  if (finished.status != 0 && !finished.output.contains("Invalid job id"))
     throw MachineError(text("squeue failed: {}", trim(finished.output)));
   Queue queue;
   for (const std::string& line : split(finished.output, '\n')) {

@@ -62,7 +62,7 @@ TryOut try_out(const Job& job) {
 
 bool asks_for_gpu(const std::vector<std::string>& options) {
   const auto names_one = [](const std::string& word) {
-    return contains(word, "gpu") || word.starts_with("-G");
+    return word.contains("gpu") || word.starts_with("-G");
   };
   const auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
   return std::ranges::any_of(options, names_one) ||

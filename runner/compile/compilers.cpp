@@ -18,8 +18,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
-
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
@@ -89,23 +87,23 @@ Words prerequisites_in(const std::string& rule) {
   Words lines = split(trim(log), '\n');
   for (const std::string& line : lines) {
     // A limit of the device, not a mistake in the source.
-    if (contains(line, "uses too much shared data")) {
+    if (line.contains("uses too much shared data")) {
       throw CaseError(Status::kSkipped, "too much static shared memory, beyond the limit of 48 KiB " +
                                             line.substr(line.rfind('(')));
     }
   }
   std::erase_if(lines, [&](const std::string& line) {
-    return line.starts_with("ptxas info") || contains(line, "bytes stack frame") || trim(line).empty() ||
-           (contains(line, scratch.string()) &&
-            (contains(line, "included from") || contains(line, "detected in the compilation")));
+    return line.starts_with("ptxas info") || line.contains("bytes stack frame") || trim(line).empty() ||
+           (line.contains(scratch.string()) &&
+            (line.contains("included from") || line.contains("detected in the compilation")));
   });
   if (lines.size() > kMostLines) lines.resize(kMostLines);
   for (const Entry& entry : unit.entries) {
-    if (contains(log, "`" + entry.name + "' not defined")) {
+    if (log.contains("`" + entry.name + "' not defined")) {
       lines = {
           text("{} has no extern \"C\" int {}(void* const* args, void* stream)", unit.source, entry.name)};
-    } else if (contains(log, "\nsteps(") || log.starts_with("steps(")) {
-      if (contains(log, "(&" + entry.name + ")")) {
+    } else if (log.contains("\nsteps(") || log.starts_with("steps(")) {
+      if (log.contains("(&" + entry.name + ")")) {
         lines.insert(lines.begin(),
                      text("{} has no single '{}' as a step names it", unit.source, entry.name));
         break;
@@ -117,13 +115,13 @@ Words prerequisites_in(const std::string& rule) {
 
 Words options_for(const Unit& unit) {
   Words options = unit.kind == Unit::Kind::kHostLibrary
-                      ? Words{"-std=c++20", "-O3", "-march=native", "-fopenmp"}
+                      ? Words{"-std=c++23", "-O3", "-march=native", "-fopenmp"}
                       : default_cuda_options(unit);
   if (unit.kind == Unit::Kind::kCudaLibrary &&
       std::ranges::none_of(unit.options, [](auto& word) { return word.starts_with("-O"); })) {
     options.emplace_back("-O3");
   }
-  append(options, unit.options);
+  options.append_range(unit.options);
   for (const std::string& library : unit.libraries) options.push_back("-l" + library);
   return options;
 }
@@ -131,18 +129,19 @@ Words options_for(const Unit& unit) {
 Words linker_options(const Unit& unit) {
   // Each case loads a copy of its own, whose symbols must not bind to another copy's.
   Words options = {"-shared", "-Xlinker", "-Bsymbolic"};
-  for (const Entry& entry : unit.entries) append(options, {"-Xlinker", "--require-defined=" + entry.name});
+  for (const Entry& entry : unit.entries)
+    options.append_range(Words{"-Xlinker", "--require-defined=" + entry.name});
   for (const std::string& option : unit.options) {
-    if (option.starts_with("-L")) append(options, {"-Xlinker", "-rpath=" + option.substr(2)});
+    if (option.starts_with("-L")) options.append_range(Words{"-Xlinker", "-rpath=" + option.substr(2)});
   }
   if (unit.kind == Unit::Kind::kHostLibrary) {
-    append(options, {"-fPIC", "-pthread"});
+    options.append_range(Words{"-fPIC", "-pthread"});
     return options;
   }
-  append(options, {"-Xcompiler", "-fPIC,-pthread"});
+  options.append_range(Words{"-Xcompiler", "-fPIC,-pthread"});
   if (const auto runtime = toolkit_library("libcudart.so")) {
     const std::string folder = runtime->parent_path();
-    append(options, {"-L" + folder, "-L" + folder + "/stubs", "-Xlinker", "-rpath=" + folder});
+    options.append_range(Words{"-L" + folder, "-L" + folder + "/stubs", "-Xlinker", "-rpath=" + folder});
   }
   return options;
 }
@@ -161,13 +160,13 @@ Artifact compile_with_program(const Unit& unit, const fs::path& scratch) {
 
   const fs::path image = scratch / (module && unit.portable ? "wrapper.ptx" : "image");
   Words command = compiler;
-  append(command, {wrapper, "-o", image, "-MD", "-MF", scratch / "rule"});
-  append(command,
-         module ? Words{unit.portable ? "-ptx" : "-cubin", "--keep", "--keep-dir", scratch, "-Xptxas", "-v"}
-                : linker_options(unit));
-  append(command, options_for(unit));
-  if (host && !contains(artifact.compiler, "clang")) command.emplace_back("-fno-gnu-unique");
-  if (unit.kind == Unit::Kind::kCudaLibrary) append(command, {"-Xcompiler", "-fno-gnu-unique"});
+  command.append_range(Words{wrapper, "-o", image, "-MD", "-MF", scratch / "rule"});
+  command.append_range(
+      module ? Words{unit.portable ? "-ptx" : "-cubin", "--keep", "--keep-dir", scratch, "-Xptxas", "-v"}
+             : linker_options(unit));
+  command.append_range(options_for(unit));
+  if (host && !artifact.compiler.contains("clang")) command.emplace_back("-fno-gnu-unique");
+  if (unit.kind == Unit::Kind::kCudaLibrary) command.append_range(Words{"-Xcompiler", "-fno-gnu-unique"});
   const Finished finished = run_program(command);
   if (finished.status != 0) refuse(unit, finished.output, scratch);
 

@@ -43,8 +43,8 @@ bool is_spelt_as_system(const fs::path& path) {
       "/usr/local/include/", "/usr/local/lib/", toolkit + "/include/",
       toolkit + "/targets/", toolkit + "/lib/", toolkit + "/lib64/"};
   const std::string spelt = path.string() + "/";
-  return contains(spelt, "/lib/gcc/") || contains(spelt, "/include/c++/") ||
-         contains(spelt, "/sysroot/usr/include/") ||
+  return spelt.contains("/lib/gcc/") || spelt.contains("/include/c++/") ||
+         spelt.contains("/sysroot/usr/include/") ||
          std::ranges::any_of(folders, [&](const std::string& folder) { return spelt.starts_with(folder); });
 }
 

@@ -93,13 +93,13 @@ std::optional<Artifact> compile_with_nvrtc(const Unit& unit, const fs::path& scr
   static const std::vector<std::string> includes = include_options();
 
   std::vector<std::string> options = default_cuda_options(unit);
-  options.insert(options.end(), unit.options.begin(), unit.options.end());
+  options.append_range(unit.options);
   Artifact artifact{.options = join(options, " ")};
-  options.insert(options.end(), includes.begin(), includes.end());
+  options.append_range(includes);
   // Without --no-cache NVRTC starts the driver.
   options.insert(options.end(), {"--no-cache", "--ptxas-options=-v"});
   const std::string source = read_file(unit.source);
-  const bool traced = contains(source, "include") || contains(artifact.options, "include");
+  const bool traced = source.contains("include") || artifact.options.contains("include");
   if (traced) options.push_back("--fdevice-time-trace=" + (scratch / "trace").string());
 
   Compilation compilation(nvrtc, wrapper_source(unit));

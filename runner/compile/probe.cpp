@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -85,7 +86,7 @@ std::map<std::string, std::string> declared_in(std::string_view ptx) {
   std::map<std::string, std::string> symbols;
   for (const std::string& line : split(ptx, '\n')) {
     if (!line.starts_with('.') ||
-        !(contains(line, ".entry ") || contains(line, ".const ") || contains(line, ".global ")))
+        !(line.contains(".entry ") || line.contains(".const ") || line.contains(".global ")))
       continue;
     const size_t entry = line.find(".entry ");
     const std::string_view head = trim(std::string_view(line).substr(
@@ -164,18 +165,19 @@ std::string wrapper_source(const Unit& unit) {
   // nvcc expands no macro in "#pragma unroll N", so such a name must be a constant as well.
   std::vector<std::string> unroll_factors;
   for (const std::string& line : split(read_file(unit.source), '\n')) {
-    if (!contains(line, "pragma") || !contains(line, "unroll")) continue;
+    if (!line.contains("pragma") || !line.contains("unroll")) continue;
     std::string rest = line.substr(line.find("unroll") + std::string_view("unroll").size());
     std::ranges::replace_if(rest, std::not_fn(is_name_part), ' ');
     std::ranges::copy(split(rest, ' '), std::back_inserter(unroll_factors));
   }
   std::string source;
   for (const auto& [name, value] : unit.defines) {
-    if (has(unroll_factors, name)) source += text("[[maybe_unused]] constexpr auto {} = {};\n", name, value);
+    if (std::ranges::contains(unroll_factors, name))
+      source += text("[[maybe_unused]] constexpr auto {} = {};\n", name, value);
     source += text("#define {} {}\n", name, value);
   }
-  source += contains(unit.source, "\"") ? text("#include <{}>\n", unit.source)
-                                        : text("#include \"{}\"\n", unit.source);
+  source += unit.source.contains("\"") ? text("#include <{}>\n", unit.source)
+                                       : text("#include \"{}\"\n", unit.source);
   if (unit.kind != Unit::Kind::kModule) return source;
 
   // The entries may name a define, and the templates must not meet one called `type`.

@@ -30,7 +30,7 @@ bool may_be_decimal(std::string_view left, std::string_view right) {
   const bool grouped = digits > 0 && char_at(left, 0) != '0' && char_at(left, digits) == '.' &&
                        may_be_groups(left.substr(0, digits), left.substr(digits + 1)) &&
                        left.size() == digits + 4;
-  return (digits == left.size() || grouped) && is_digit(char_at(right, 0)) && !contains(right, ".");
+  return (digits == left.size() || grouped) && is_digit(char_at(right, 0)) && !right.contains(".");
 }
 
 InputError unclear_number(const Line& line, std::string_view place) {

@@ -44,7 +44,7 @@ std::optional<Bits> parse_large_integer(std::string_view digits, Type type) {
 }
 
 InputError not_a_number(const Line& line, std::string_view field) {
-  if (contains(line.content, {"\0", 1}) || line.content.starts_with("\xFF\xFE")) {
+  if (line.content.contains({"\0", 1}) || line.content.starts_with("\xFF\xFE")) {
     return file_error(line.file, "this is a binary or UTF-16 file",
                       "save it as UTF-8 text, or name its real format");
   }

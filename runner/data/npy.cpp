@@ -1,6 +1,7 @@
 #include "data/npy.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <fstream>
 
@@ -128,7 +129,7 @@ void read_npy(const std::string& path, const NpyHeader& header, Type type, const
     if (header.type == type && !header.big_endian) return take(first, stored);
     for (int64_t i = 0; i < stored.count; ++i) {
       Bits element = load(stored, i);
-      if (header.big_endian) element = __builtin_bswap64(element) >> (64 - 8 * size_of(header.type));
+      if (header.big_endian) element = std::byteswap(element) >> (64 - 8 * size_of(header.type));
       const std::optional<Bits> result = converted(element, header.type, type);
       if (!result) {
         throw file_error(path,

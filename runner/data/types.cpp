@@ -1,6 +1,7 @@
 #include "data/types.h"
 
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 
@@ -41,8 +42,8 @@ std::optional<Type> type_named(std::string_view name) {
   return std::nullopt;
 }
 
-std::string_view name_of(Type type) { return kNames[static_cast<size_t>(type)].own; }
-std::string_view cxx_name_of(Type type) { return kNames[static_cast<size_t>(type)].cxx; }
+std::string_view name_of(Type type) { return kNames[std::to_underlying(type)].own; }
+std::string_view cxx_name_of(Type type) { return kNames[std::to_underlying(type)].cxx; }
 
 std::optional<Bits> encode(Type type, int64_t value) {
   if (is_real(type)) return encode(type, static_cast<double>(value));

@@ -1,5 +1,7 @@
 #include "experiment/buffer_plan.h"
 
+#include <algorithm>
+
 #include "base/hash.h"
 #include "data/pieces.h"
 #include "experiment/fields.h"
@@ -84,7 +86,8 @@ Generator plan_generator(const GeneratorSpec& spec, const BufferSpec& buffer, co
   }
   const Expression& first = spec.arguments.front();
   const Expression& last = spec.arguments.back();
-  if (spec.kind == Kind::kConstant && has(first.names(), first.source()) && !names.knows(first.source())) {
+  if (spec.kind == Kind::kConstant && std::ranges::contains(first.names(), first.source()) &&
+      !names.knows(first.source())) {
     throw InputError(
         first.location(), text("'{}' is no way to fill a buffer", first.source()),
         "write a number, iota, {uniform: [a, b]}, {normal: [mean, sd]} or {file: PATH, format: F}");

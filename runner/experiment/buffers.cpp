@@ -16,6 +16,7 @@ FileSpec load_file(const Node& node, const Folder& folder) {
   return {{path, *format}, name.at};
 }
 
+const Node& path_node_of(const Node&&) = delete;
 const Node& path_node_of(const Node& file) {
   if (file.is_map()) check_keys(file, "file");
   return file.is_map() ? required(file, "file", "data.npy") : file;

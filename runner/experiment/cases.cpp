@@ -33,7 +33,7 @@ CaseGrid::CaseGrid(const Setting& setting, const Scope& sizes, const Selection& 
       first_(first),
       chosen_{.variant = selection.name},
       names_(names_at(setting, sizes)) {
-  conditions_.insert(conditions_.end(), variant_.conditions.begin(), variant_.conditions.end());
+  conditions_.append_range(variant_.conditions);
   const auto grow = [&](size_t values, const Node& sweep) {
     if (__builtin_mul_overflow(points_, values, &points_) || points_ > kMostPoints) {
       throw InputError(sweep.key_at, text("'{}' has more than 10**15 combinations", variant_.name),

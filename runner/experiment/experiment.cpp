@@ -1,5 +1,7 @@
 #include "experiment/experiment.h"
 
+#include <algorithm>
+
 #include "experiment/fields.h"
 #include "experiment/registry.h"
 #include "experiment/selection.h"
@@ -93,7 +95,8 @@ void load_outputs(const Node& node, const Folder& folder, Experiment& experiment
     if (is_output(buffer.role)) outputs.push_back(buffer.name);
   }
   const auto require_output = [&](const Node& entry) {
-    if (!has(outputs, entry.key) && named(experiment.kernel.buffers, entry.key) != nullptr) {
+    if (!std::ranges::contains(outputs, entry.key) &&
+        named(experiment.kernel.buffers, entry.key) != nullptr) {
       throw InputError(entry.key_at, text("'{}' is not an output", entry.key),
                        "give it 'role: out' or 'role: inout' in the kernel");
     }
@@ -107,7 +110,7 @@ void load_outputs(const Node& node, const Folder& folder, Experiment& experiment
     require_output(save);
     const Node& path = path_node_of(save);
     const std::string ending = fs::path(scalar_of(path)).extension();
-    if (!format_of(save) && has(split(".npz .h5 .hdf5 .mat .pt .json .png", ' '), ending)) {
+    if (!format_of(save) && std::ranges::contains(split(".npz .h5 .hdf5 .mat .pt .json .png", ' '), ending)) {
       throw InputError(path.at, text("{} files cannot be written", ending),
                        "end the name in .npy, .txt or .bin");
     }
@@ -128,7 +131,7 @@ std::vector<std::string> words_of(const Experiment& experiment) {
   const auto add_defaults = [&](const std::vector<Definition>& definitions) {
     for (const Definition& definition : definitions) {
       if (definition.takes_words) words.push_back(split(definition.value.source(), '\'').at(1));
-      words.insert(words.end(), definition.choices.begin(), definition.choices.end());
+      words.append_range(definition.choices);
     }
   };
   add_defaults(experiment.kernel.sizes);

@@ -1,5 +1,6 @@
 #include "experiment/fields.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "data/types.h"
@@ -25,7 +26,8 @@ std::optional<std::string> home_of(const std::string& key, const std::string& ki
                                            {"variant", "launch step", "in one of the variant's 'steps'"},
                                            {"variant", "kernel", "in the kernel, outside 'variants'"}}};
   for (const Move& move : kMoves) {
-    if (kind == move.from && has(keys.at(move.to), key)) return text("it belongs {}", move.words);
+    if (kind == move.from && std::ranges::contains(keys.at(move.to), key))
+      return text("it belongs {}", move.words);
   }
   return std::nullopt;
 }
@@ -50,14 +52,14 @@ void check_keys(const Node& node, const std::string& kind) {
         text("write 'key: value' pairs, with a space after each colon; the keys are {}", join(known, ", ")));
   }
   for (const Node& entry : node.items) {
-    if (!has(known, entry.key)) {
+    if (!std::ranges::contains(known, entry.key)) {
       throw InputError(entry.key_at, text("unknown {} key '{}'", kind, entry.key),
                        home_of(entry.key, kind, keys).value_or(suggest(entry.key, known)));
     }
   }
 }
 
-const Node& required(const Node& map, const std::string& key, const std::string& example) {
+const Node& required(const Node& map, std::string_view key, std::string_view example) {
   if (const Node* found = map.find(key)) return *found;
   throw InputError(map.key.empty() ? map.at : map.key_at, text("{} has no '{}'", subject(map), key),
                    text("add one, such as '{}: {}'", key, example));
@@ -151,8 +153,9 @@ size_t index_among(const std::string& word, const Location& at, const std::strin
   const auto found = std::ranges::find(names, word);
   if (found != names.end()) return found - names.begin();
   const auto type = type_for(word);
-  throw InputError(at, text("unknown {} '{}'", what, word),
-                   type && has(names, *type) ? text("write '{}'", *type) : suggest(word, names));
+  throw InputError(
+      at, text("unknown {} '{}'", what, word),
+      type && std::ranges::contains(names, *type) ? text("write '{}'", *type) : suggest(word, names));
 }
 
 Location shifted(Location at, size_t columns) {

@@ -14,7 +14,7 @@ namespace runner {
 
 // Refuses anything but a map with the keys that keys.h lists for `kind`.
 void check_keys(const Node& node, const std::string& kind);
-const Node& required(const Node& map, const std::string& key, const std::string& example);
+const Node& required(const Node& map, std::string_view key, std::string_view example);
 
 // The entries of the map under `key`, whose own keys must be identifiers; none where it is absent.
 std::span<const Node> entries_of(const Node& map, const std::string& key);

@@ -1,5 +1,6 @@
 #include "experiment/kernel.h"
 
+#include <algorithm>
 #include <set>
 
 #include "compile/includes.h"
@@ -54,7 +55,7 @@ std::vector<Definition> load_definitions(const Node& map, const std::string& key
     const std::string& typed = scalar_of(entry);
     const bool word = key != "let" && is_identifier(typed) && typed != "true" && typed != "false" &&
                       (!taken.contains(typed) || typed == entry.key);
-    Definition definition{entry.key, {}, word || contains(typed, "'")};
+    Definition definition{entry.key, {}, word || typed.contains("'")};
     definition.value = word ? setting_of(entry, definition) : expression_of(entry);
     definitions.push_back(std::move(definition));
   }
@@ -79,7 +80,7 @@ std::vector<std::string> load_options(const Node* list, const Folder& folder) {
   std::vector<std::string> words;
   if (list == nullptr) return words;
   for (const Node& item : items_of(*list)) {
-    if (list->is_list() && item.quoted && !contains(scalar_of(item), " -")) {
+    if (list->is_list() && item.quoted && !scalar_of(item).contains(" -")) {
       words.push_back(item.scalar);
       continue;
     }
@@ -94,7 +95,7 @@ std::vector<std::string> load_options(const Node* list, const Folder& folder) {
   std::vector<std::string> options;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
-    if (has(std::array{"-I", "-L", "-isystem"}, word) && i + 1 < words.size()) {
+    if (std::ranges::contains(std::array{"-I", "-L", "-isystem"}, word) && i + 1 < words.size()) {
       options.push_back((word == "-L" ? "-L" : "-I") + resolve(words[++i]));
     } else if (word == "-include" && i + 1 < words.size()) {
       options.insert(options.end(), {word, resolve(words[++i])});
@@ -109,7 +110,7 @@ std::vector<std::string> load_options(const Node* list, const Folder& folder) {
 
 bool mentions_block(const Node& node) {
   if (node.key == "description") return false;
-  return contains(node.scalar, "block.") || std::ranges::any_of(node.items, mentions_block);
+  return node.scalar.contains("block.") || std::ranges::any_of(node.items, mentions_block);
 }
 
 void load_launch_defaults(const Node& node, Variant& variant) {
@@ -155,7 +156,7 @@ Variant load_variant(const Node& node, const Kernel& kernel, const Folder& folde
   StepContext context{folder, names_of(kernel.buffers), "", variant.device};
   if (const Node* source = node.find("source")) context.source = folder.existing_file(*source);
   for (const Node& buffer : entries_of(node, "buffers")) {
-    if (has(context.buffers, buffer.key)) {
+    if (std::ranges::contains(context.buffers, buffer.key)) {
       taken.erase(buffer.key);
     } else {
       context.buffers.push_back(buffer.key);

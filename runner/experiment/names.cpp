@@ -23,7 +23,9 @@ const Scope& Names::for_reading(const Expression& expression) {
     if (name.starts_with("count(")) {
       // In if(has_file(b), count(b), 8), the count of a buffer without a file may depend on this very value.
       const std::string guard = "has_file" + name.substr(name.find('('));
-      if (has(expression.names(), guard) && knows(guard) && value_of(guard) == Value(int64_t{0})) continue;
+      if (std::ranges::contains(expression.names(), guard) && knows(guard) &&
+          value_of(guard) == Value(int64_t{0}))
+        continue;
     }
     resolve(name, expression.location());
     // Refused here, where the names that are not worked out yet can be suggested too.
@@ -33,7 +35,7 @@ const Scope& Names::for_reading(const Expression& expression) {
         if (!definitions_.contains(other) && value != Value(other)) known.push_back(other);
       }
       std::erase_if(known,
-                    [&](const std::string& other) { return contains(other, "(") != contains(name, "("); });
+                    [&](const std::string& other) { return other.contains("(") != name.contains("("); });
       Location at = expression.location();
       if (const size_t offset = expression.source().find(name); offset != std::string::npos) {
         at.column += static_cast<long long>(offset);
@@ -91,7 +93,7 @@ void Names::resolve(const std::string& name, const Location& used_at) {
 
 void Names::work_out(const std::string& name, const Compute& compute, const Location& used_at) {
   constexpr size_t kDeepest = 200;
-  if (has(in_progress_, name)) {
+  if (std::ranges::contains(in_progress_, name)) {
     throw InputError(used_at,
                      text("'{}' depends on itself: {} -> {}", name, join(in_progress_, " -> "), name),
                      "give one of them a plain value");

@@ -1,5 +1,7 @@
 #include "experiment/selection.h"
 
+#include <algorithm>
+
 #include "experiment/fields.h"
 
 namespace runner {
@@ -10,7 +12,7 @@ bool is_block_axis(const std::string& name) { return name.starts_with("block.");
 bool owns(const Variant& variant, const std::string& name) {
   if (is_block_axis(name)) return variant.takes_block;
   return named(variant.params, name) != nullptr || named(variant.lets, name) != nullptr ||
-         std::ranges::count(variant.choices, name, &Node::key) > 0;
+         std::ranges::contains(variant.choices, name, &Node::key);
 }
 
 // Deals out the sweeps and conditions of `node`. What it says of a name replaces what was dealt before.
@@ -53,12 +55,12 @@ class Dealer {
     std::vector<std::string> known;
     for (Selection& selection : selections_) {
       const std::vector<std::string> names = names_of(variant_of(selection).params);
-      known.insert(known.end(), names.begin(), names.end());
-      if (!has(names, sweep.key)) continue;
+      known.append_range(names);
+      if (!std::ranges::contains(names, sweep.key)) continue;
       std::erase_if(selection.params, [&](const Node& earlier) { return earlier.key == sweep.key; });
       selection.params.push_back(sweep);
     }
-    if (has(known, sweep.key)) return;
+    if (std::ranges::contains(known, sweep.key)) return;
     throw InputError(sweep.key_at, text("no chosen variant takes the parameter '{}'", sweep.key),
                      named(kernel_.sizes, sweep.key) != nullptr ? "it is a size: move it to 'sizes'"
                      : known.empty() ? "declare it with a default under a variant's 'params'"

@@ -1,5 +1,7 @@
 #include "experiment/steps.h"
 
+#include <algorithm>
+
 #include "experiment/fields.h"
 
 namespace runner {
@@ -9,7 +11,7 @@ std::optional<Place> as_place(const Node& node, const StepContext& context) {
   const std::string& typed = scalar_of(node);
   const size_t plus = typed.find('+');
   const std::string name(trim(std::string_view(typed).substr(0, plus)));
-  if (!has(context.buffers, name)) return std::nullopt;
+  if (!std::ranges::contains(context.buffers, name)) return std::nullopt;
   if (plus == std::string::npos) return Place{name, Expression("0", node.at), node.at};
   return Place{name, Expression(typed.substr(plus + 1), shifted(node.at, plus + 1)), node.at};
 }
@@ -39,7 +41,7 @@ Argument load_argument(const Node& node, const StepContext& context) {
   if (auto place = as_place(node, context)) return {*place, node.at};
   const Expression scalar = expression_of(node);
   for (const std::string& name : scalar.names()) {
-    if (has(context.buffers, name)) {
+    if (std::ranges::contains(context.buffers, name)) {
       throw InputError(node.at, text("the buffer '{}' cannot be part of an expression", name),
                        text("write '{} + offset'", name));
     }
@@ -59,7 +61,7 @@ Target target_of(const Node& name, const Node& step, const StepContext& context)
   if (own == nullptr && context.source.empty()) {
     throw InputError(name.at, text("no source is given for '{}'", scalar_of(name)), "add 'source: FILE'");
   }
-  if (contains(scalar_of(name), "<<<") || trim(name.scalar).ends_with(')')) {
+  if (scalar_of(name).contains("<<<") || trim(name.scalar).ends_with(')')) {
     throw InputError(name.at, text("'{}' is more than a name", name.scalar),
                      "give the arguments under 'args', and the shape under 'block' and 'grid' or 'cover'");
   }

@@ -1,5 +1,6 @@
 #include "experiment/sweep.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "experiment/fields.h"
@@ -88,7 +89,7 @@ std::vector<Expression> literal_axes(const Node& node) {
 void refuse_square_as_list(const Node& sweep) {
   if (sweep.key != "block" || !sweep.is_list() || sweep.items.size() != 2) return;
   const std::string& side = sweep.items[0].scalar;
-  if (side == sweep.items[1].scalar && has(split("2 4 8 16 32", ' '), side)) {
+  if (side == sweep.items[1].scalar && std::ranges::contains(split("2 4 8 16 32", ' '), side)) {
     throw InputError(sweep.at, text("this sweeps a block of {} threads twice", side),
                      text("for one block with two axes, write {0}x{0}", side));
   }
@@ -96,11 +97,11 @@ void refuse_square_as_list(const Node& sweep) {
 
 void expand_product(const Node& map, const ScopeFor& scope, std::vector<LaunchShape>& shapes) {
   check_keys(map, "axes");
+  const Node one{.scalar = "1"};
   std::vector<LaunchShape> product = {{LaunchShape::Kind::kAxes, {}}};
   for (const char* axis : {"x", "y", "z"}) {
     const Node* sweep = map.find(axis);
-    const std::vector<Node> values =
-        sweep != nullptr ? expand_sweep(*sweep, scope) : std::vector<Node>{{.scalar = "1"}};
+    const std::vector<Node> values = expand_sweep(sweep != nullptr ? *sweep : one, scope);
     check_length(shapes.size() + product.size() * values.size(), map);
     std::vector<LaunchShape> longer;
     for (const LaunchShape& shape : product) {
@@ -108,7 +109,7 @@ void expand_product(const Node& map, const ScopeFor& scope, std::vector<LaunchSh
     }
     product = std::move(longer);
   }
-  shapes.insert(shapes.end(), product.begin(), product.end());
+  shapes.append_range(product);
 }
 
 }  // namespace

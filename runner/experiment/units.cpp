@@ -1,5 +1,7 @@
 #include "experiment/units.h"
 
+#include <algorithm>
+
 #include "base/ascii.h"
 #include "experiment/fields.h"
 
@@ -52,7 +54,8 @@ void add_structs(const std::vector<Argument>& arguments, std::vector<size_t> pat
   for (; path.back() < arguments.size(); ++path.back()) {
     const auto* fields = std::get_if<std::vector<Argument>>(&arguments[path.back()].value);
     if (fields == nullptr || fields->empty()) continue;
-    if (const StructQuery query{path, fields->size()}; !has(queries, query)) queries.push_back(query);
+    if (const StructQuery query{path, fields->size()}; !std::ranges::contains(queries, query))
+      queries.push_back(query);
     add_structs(*fields, path, queries);
   }
 }

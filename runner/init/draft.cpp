@@ -1,5 +1,7 @@
 #include "init/draft.h"
 
+#include <algorithm>
+
 #include "base/ascii.h"
 #include "base/text.h"
 #include "init/meaning.h"
@@ -48,7 +50,7 @@ std::string extent_line(const Signature& signature, const Problem& problem,
     if (const std::string& team = geometry.axes[i].team; !team.empty())
       threads += " * " + (values.contains(team) ? values.at(team) : team);
     if (geometry.axes[i].block_each) threads += text(" * block.{}", "xyz"[i]);
-    cover.push_back(geometry.axes.size() > 1 && contains(threads, ",") ? text("\"{}\"", threads) : threads);
+    cover.push_back(geometry.axes.size() > 1 && threads.contains(",") ? text("\"{}\"", threads) : threads);
   }
   return text("cover: {}  # threads; the grid follows",
               cover.size() == 1 ? cover[0] : text("[{}]", join(cover, ", ")));
@@ -103,7 +105,7 @@ VariantDraft draft_variant(const Signature& signature, const Problem& problem, c
 std::string constant_advice(const Signature& signature, const Outline& outline) {
   std::string advice;
   for (const std::string& symbol : outline.constant_memory) {
-    if (has(signature.text.body, symbol))
+    if (std::ranges::contains(signature.text.body, symbol))
       advice += text("      #   - {{copy: BUFFER, to: {{symbol: {}}}}}\n", symbol);
   }
   return advice.empty()

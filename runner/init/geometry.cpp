@@ -1,5 +1,7 @@
 #include "init/geometry.h"
 
+#include <algorithm>
+
 #include "base/ascii.h"
 #include "base/text.h"
 #include "init/meaning.h"
@@ -13,7 +15,7 @@ std::string along(std::string_view built_in, size_t axis) { return text("{}.{}",
 
 size_t axes_used(const Tokens& body, std::string_view built_in) {
   size_t axes = 3;
-  while (axes > 0 && !has(body, along(built_in, axes - 1))) --axes;
+  while (axes > 0 && !std::ranges::contains(body, along(built_in, axes - 1))) --axes;
   return axes;
 }
 
@@ -61,12 +63,12 @@ Axis read_axis(size_t axis, const Tokens& body, const std::vector<Knob>& knobs, 
                Geometry& geometry, FixedSides& fixed) {
   const Tokens factors = factors_of(body, along("blockIdx", axis));
   const auto is_extent = [](const std::string& factor) { return meaning_of(factor) == Meaning::kExtent; };
-  if (has(body, along("blockIdx", axis)) && std::ranges::all_of(factors, is_extent))
+  if (std::ranges::contains(body, along("blockIdx", axis)) && std::ranges::all_of(factors, is_extent))
     return {.block_each = true};
   Axis found{.team = axis == 0 ? team_in(body, knobs, outline) : ""};
   // In blockIdx.x * TILE + threadIdx.x, the one factor is the block's side whatever its name.
-  const bool alone =
-      factors.size() == 1 && has(body, along("threadIdx", axis)) && !has(body, along("blockDim", axis));
+  const bool alone = factors.size() == 1 && std::ranges::contains(body, along("threadIdx", axis)) &&
+                     !std::ranges::contains(body, along("blockDim", axis));
   for (const std::string& factor : factors) {
     const bool is_side = meaning_of(factor) == Meaning::kBlockSide || alone;
     if (const auto number = number_of(factor, outline)) {
@@ -93,16 +95,17 @@ std::vector<Dim3> usual_blocks(size_t axes, bool square) {
 Geometry geometry_of(const KernelText& kernel, const std::vector<Knob>& knobs, const Outline& outline) {
   const Tokens& body = kernel.body;
   const size_t block_axes = std::max<size_t>(axes_used(body, "threadIdx"), 1);
-  Geometry geometry{.one_block = axes_used(body, "blockIdx") == 0 && !has(body, "this_grid"),
-                    .cooperative = has(body, "this_grid") && has(body, "sync"),
-                    .dynamic_shared = has_sequence(body, {"extern", "__shared__"})};
+  Geometry geometry{
+      .one_block = axes_used(body, "blockIdx") == 0 && !std::ranges::contains(body, "this_grid"),
+      .cooperative = std::ranges::contains(body, "this_grid") && std::ranges::contains(body, "sync"),
+      .dynamic_shared = has_sequence(body, {"extern", "__shared__"})};
   for (const Knob& knob : knobs) {
     if (meaning_of(knob.name) == Meaning::kBlockSide)
       geometry.sides[knob.name] = axis_of(knob.name).value_or(0);
   }
   FixedSides fixed;
   for (const auto& [name, value] : outline.constants) {
-    if (meaning_of(name) == Meaning::kBlockSide && has(body, name))
+    if (meaning_of(name) == Meaning::kBlockSide && std::ranges::contains(body, name))
       fixed.at(axis_of(name).value_or(0)) = value;
   }
   for (size_t axis = 0; axis < std::max(block_axes, axes_used(body, "blockIdx")); ++axis)
@@ -113,7 +116,8 @@ Geometry geometry_of(const KernelText& kernel, const std::vector<Knob>& knobs, c
   }
 
   const int64_t most_threads = kernel.most_threads.value_or(kMostThreadsPerBlock);
-  geometry.sweep = usual_blocks(block_axes, has(body, "__shared__") || geometry.sides.size() == 1);
+  geometry.sweep =
+      usual_blocks(block_axes, std::ranges::contains(body, "__shared__") || geometry.sides.size() == 1);
   std::erase_if(geometry.sweep, [&](const Dim3& block) { return volume(block) > most_threads; });
   if (geometry.sweep.empty()) geometry.sweep = {{std::max<int64_t>(most_threads, 1), 1, 1}};
   geometry.block = geometry.sweep[geometry.sweep.size() / 2];

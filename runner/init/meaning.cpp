@@ -1,5 +1,6 @@
 #include "init/meaning.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/ascii.h"
@@ -24,7 +25,8 @@ std::vector<std::string> words_in(const std::string& name) {
 
 size_t words_among(const std::string& name, std::string_view list) {
   const std::vector<std::string> listed = split(list, ' ');
-  return std::ranges::count_if(words_in(name), [&](const std::string& word) { return has(listed, word); });
+  return std::ranges::count_if(words_in(name),
+                               [&](const std::string& word) { return std::ranges::contains(listed, word); });
 }
 
 bool is_block_side(const std::string& name) {

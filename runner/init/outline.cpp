@@ -1,5 +1,6 @@
 #include "init/outline.h"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -44,7 +45,7 @@ std::string declared_name(TokenSpan declaration) {
   std::string name;
   for (const std::string& token : declaration) {
     if (token == "[" || token == "=" || token == "{") break;
-    if (is_name(token) && !has(kKeywords, token)) name = token;
+    if (is_name(token) && !std::ranges::contains(kKeywords, token)) name = token;
   }
   return name;
 }
@@ -55,18 +56,20 @@ StructText struct_in(TokenSpan body) {
     if (body[i] == ":" && i == start + 1) start = i + 1;
     if (body[i] == "{") i = closing(body, i);
     const TokenSpan member = body.subspan(start, std::min(i, body.size()) - std::min(start, i));
-    const bool is_function =
-        std::ranges::find(member, "(") < std::ranges::find(member, "=") || has(member, "operator");
+    const bool is_function = std::ranges::find(member, "(") < std::ranges::find(member, "=") ||
+                             std::ranges::contains(member, "operator");
     if (token_at(body, i) != ";" && !(token_at(body, i) == "}" && is_function)) continue;
     start = i + 1;
-    if (is_function || has(member, "static") || has(member, "using") || has(member, "typedef")) continue;
+    if (is_function || std::ranges::contains(member, "static") || std::ranges::contains(member, "using") ||
+        std::ranges::contains(member, "typedef"))
+      continue;
     for (const Tokens& declarator : parts_of(member, ",")) found.fields.push_back(declared_name(declarator));
   }
   return found;
 }
 
 void read_directives(const std::vector<Tokens>& directives, Outline& outline, Bodies& bodies) {
-  const bool own_headers = has(directives, Tokens{"include", "\""});
+  const bool own_headers = std::ranges::contains(directives, Tokens{"include", "\""});
   for (size_t i = 0; i < directives.size(); ++i) {
     const Tokens& line = directives[i];
     if (line.size() < 2 || line[0] != "define") continue;
@@ -82,11 +85,12 @@ void read_directives(const std::vector<Tokens>& directives, Outline& outline, Bo
   }
   // The preprocessor takes an unknown name for 0. A header may define any of them, though.
   for (const Tokens& line : directives) {
-    if (own_headers || line.empty() || (line[0] != "if" && line[0] != "elif") || has(line, "defined"))
+    if (own_headers || line.empty() || (line[0] != "if" && line[0] != "elif") ||
+        std::ranges::contains(line, "defined"))
       continue;
     for (const std::string& name : TokenSpan(line).subspan(1)) {
       const bool predefined =
-          name.starts_with('_') || contains(name, "VERSION") || name == "true" || name == "false";
+          name.starts_with('_') || name.contains("VERSION") || name == "true" || name == "false";
       if (is_name(name) && !predefined && !bodies.contains(name) && named(outline.macros, name) == nullptr)
         outline.macros.push_back({.name = name, .value = 0});
     }
@@ -130,17 +134,20 @@ void read_function(TokenSpan head, TokenSpan body, const std::string& scope, Out
     if (!is_name(before) || (before.starts_with("__") && before.ends_with("__"))) continue;
     kernel.name = scope + before;
     for (const Tokens& argument : arguments) kernel.parameters.push_back(declared_name(argument));
-    if (has(head, "__device__")) bodies[before] = kernel.body;
+    if (std::ranges::contains(head, "__device__")) bodies[before] = kernel.body;
   }
-  if (has(head, "__global__") && !kernel.name.empty() && named(outline.kernels, kernel.name) == nullptr)
+  if (std::ranges::contains(head, "__global__") && !kernel.name.empty() &&
+      named(outline.kernels, kernel.name) == nullptr)
     outline.kernels.push_back(std::move(kernel));
 }
 
 void read_variable(TokenSpan statement, Outline& outline) {
   const auto equals = std::ranges::find(statement, "=");
-  if (has(statement, "__constant__") && equals == statement.end())
+  if (std::ranges::contains(statement, "__constant__") && equals == statement.end())
     outline.constant_memory.push_back(declared_name(statement));
-  if (equals == statement.end() || !(has(statement, "const") || has(statement, "constexpr"))) return;
+  if (equals == statement.end() ||
+      !(std::ranges::contains(statement, "const") || std::ranges::contains(statement, "constexpr")))
+    return;
   if (const auto value = integer_in({equals + 1, statement.end()}, outline.constants))
     outline.constants[declared_name(statement)] = *value;
 }
@@ -163,11 +170,13 @@ void read_declarations(TokenSpan code, Outline& outline, Bodies& bodies) {
     } else {
       const TokenSpan body = inside(code, i);
       i = closing(code, i);
-      if ((token_at(code, i + 1) != ";" && !has(head, "typedef")) || has(head, "__global__")) {
+      if ((token_at(code, i + 1) != ";" && !std::ranges::contains(head, "typedef")) ||
+          std::ranges::contains(head, "__global__")) {
         read_function(head, body, scopes.back(), outline, bodies);
-      } else if (has(head, "struct") || has(head, "class")) {
+      } else if (std::ranges::contains(head, "struct") || std::ranges::contains(head, "class")) {
         const StructText& found = outline.structs[declared_name(head)] = struct_in(body);
-        if (has(head, "typedef")) outline.structs[std::string(token_at(code, i + 1))] = found;
+        if (std::ranges::contains(head, "typedef"))
+          outline.structs[std::string(token_at(code, i + 1))] = found;
       }
     }
     start = i + 1;
@@ -180,7 +189,7 @@ void append_used(Tokens& body, const Bodies& bodies) {
     const auto used = bodies.find(body[i]);
     if (used == bodies.end() || !seen.insert(used->first).second) continue;
     body.emplace_back(";");
-    body.insert(body.end(), used->second.begin(), used->second.end());
+    body.append_range(used->second);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "init/problem.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "experiment/kernel.h"
 #include "init/meaning.h"
@@ -31,7 +33,7 @@ class ProblemMaker {
     if (extents_.empty()) add_any_extent();
     set_extents();
     for (const Slot& slot : slots_) {
-      if (slot.kind != Slot::Kind::kPointer && !has(extents_, slot.name)) add_scalar(slot);
+      if (slot.kind != Slot::Kind::kPointer && !std::ranges::contains(extents_, slot.name)) add_scalar(slot);
     }
     const std::string elements = count_elements();
     for (const Slot& slot : slots_) {
@@ -68,7 +70,8 @@ class ProblemMaker {
       problem_.sizes.push_back({extents_.back(), knob.value ? std::to_string(*knob.value) : ""});
     }
     for (const auto& [name, value] : outline_.constants) {
-      if (meaning_of(name) != Meaning::kExtent || value < kLeast || !has(body_, name)) continue;
+      if (meaning_of(name) != Meaning::kExtent || value < kLeast || !std::ranges::contains(body_, name))
+        continue;
       extents_.push_back(problem_.names.take(name));
       problem_.lets.push_back({extents_.back(), std::to_string(value), "as the source fixes it"});
     }
@@ -94,11 +97,13 @@ class ProblemMaker {
     const bool square = row_each || has_sequence(body_, {"*", sides_[0], "+"}) ||
                         has_sequence(body_, {sides_[0], "*", sides_[0]});
     sides_.resize(std::max({sides_.size(), axes, size_t{square ? 2U : 1U}}), Tokens(sides_).back());
-    is_product_ =
-        sides_.size() == 3 && axes < 3 &&
-        std::ranges::all_of(
-            sides_, [](const std::string& name) { return name.size() == 1 && contains("mnkMNK", name); }) &&
-        extents_.size() == 3;
+    is_product_ = sides_.size() == 3 && axes < 3 &&
+                  std::ranges::all_of(
+                      sides_,
+                      [](const std::string& name) {
+                        return name.size() == 1 && std::string_view("mnkMNK").contains(name);
+                      }) &&
+                  extents_.size() == 3;
 
     const size_t dimensions = is_product_ ? 2 : sides_.size();
     const Tokens values = {"2**22", "1024", "128", "64", "32"};

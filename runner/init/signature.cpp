@@ -1,5 +1,6 @@
 #include "init/signature.h"
 
+#include <algorithm>
 #include <set>
 
 #include "base/outcome.h"
@@ -44,8 +45,7 @@ bool learn_macros(std::string_view messages, Outline& outline) {
   constexpr std::string_view kBefore = "identifier \"";
   const size_t known = outline.macros.size();
   for (const std::string& line : split(messages, '\n')) {
-    if (!contains(line, kBefore) || !contains(line, "\" is undefined") || line.starts_with("steps("))
-      continue;
+    if (!line.contains(kBefore) || !line.contains("\" is undefined") || line.starts_with("steps(")) continue;
     const std::string name = split(line.substr(line.find(kBefore)), '"').at(1);
     if (named(outline.macros, name) == nullptr && !has_sequence(outline.code, {name, "("}))
       outline.macros.push_back({.name = name, .is_type = stands_for_type(name, outline.code)});
@@ -99,7 +99,7 @@ class SlotReader {
     const std::string& type = parameter.type;
     if (parameter.is_enum || type == "bool") return {name, Slot::Kind::kFlag};
     const size_t star = type.find('*', type.rfind('>') + 1);
-    if (star != std::string::npos && (!type.ends_with(']') || contains(type, "(*")))
+    if (star != std::string::npos && (!type.ends_with(']') || type.contains("(*")))
       return pointer_slot(name, type, star);
     const auto number = type.ends_with(']') ? std::nullopt : element_type_of(type);
     if (number && parameter.size == static_cast<size_t>(size_of(*number)))
@@ -124,10 +124,12 @@ class SlotReader {
   }
 
   Slot pointer_slot(const std::string& name, const std::string& type, size_t star) {
-    if (type.find('*', star + 1) != std::string::npos || contains(type, ")(")) refuse(name, type);
+    if (type.find('*', star + 1) != std::string::npos || type.contains(")(")) refuse(name, type);
     const bool to_rows = type[star - 1] == '(';
     const std::string target = type.substr(0, to_rows ? star - 1 : star);
-    Slot slot{.name = name, .kind = Slot::Kind::kPointer, .is_const = has(lex(target).code, "const")};
+    Slot slot{.name = name,
+              .kind = Slot::Kind::kPointer,
+              .is_const = std::ranges::contains(lex(target).code, "const")};
     if (const auto number = element_type_of(last_name_in(target) == "void" ? "float" : target)) {
       slot.type = *number;
       slot.lanes = lanes_of(target);
@@ -171,7 +173,7 @@ Signature read_signature(const fs::path& source, const KernelText& kernel, Outli
                          CompilePool& compiles) {
   while (true) {
     Signature signature{kernel, kernel.template_parameters};
-    signature.knobs.insert(signature.knobs.end(), outline.macros.begin(), outline.macros.end());
+    signature.knobs.append_range(outline.macros);
     signature.geometry = geometry_of(kernel, signature.knobs, outline);
     try {
       signature.slots = SlotReader(unit_of(source, signature), outline, compiles).read(kernel.parameters);

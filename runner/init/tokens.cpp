@@ -1,5 +1,6 @@
 #include "init/tokens.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/ascii.h"
@@ -38,8 +39,9 @@ size_t word_length(std::string_view rest) {
   };
   while (goes_on(char_at(rest, end))) ++end;
   constexpr std::array<std::string_view, 4> kBuiltIns = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
-  return has(kBuiltIns, rest.substr(0, end)) && char_at(rest, end) == '.' ? std::min(end + 2, rest.size())
-                                                                          : end;
+  return std::ranges::contains(kBuiltIns, rest.substr(0, end)) && char_at(rest, end) == '.'
+             ? std::min(end + 2, rest.size())
+             : end;
 }
 
 // How many conditionals deep within an "#if 0" the line after `directive` is.
@@ -52,7 +54,7 @@ int dead_depth_after(const Tokens& directive, int depth) {
 
 int depth_change(std::string_view token, std::string_view openers, std::string_view closers) {
   if (token.size() != 1) return 0;
-  return static_cast<int>(contains(openers, token)) - static_cast<int>(contains(closers, token));
+  return static_cast<int>(openers.contains(token)) - static_cast<int>(closers.contains(token));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "measure/arguments.h"
 
+#include <algorithm>
+
 #include "experiment/fields.h"
 
 namespace runner {
@@ -14,7 +16,7 @@ std::string unqualified(const std::string& type) {
 }
 
 bool is_pointer(const Parameter& parameter) {
-  return unqualified(parameter.type).ends_with('*') || contains(parameter.type, "(*");
+  return unqualified(parameter.type).ends_with('*') || parameter.type.contains("(*");
 }
 
 std::optional<Type> scalar_type_of(const std::string& type) {
@@ -69,7 +71,7 @@ class Packer {
       refuse(at, "'shape' and 'box' need the same axes, five at most");
     TensorMap packed{.view = context_.view(map.place),
                      .swizzle = map.swizzle.integer(context_.scope(map.swizzle))};
-    if (!has(std::array<int64_t, 4>{0, 32, 64, 128}, packed.swizzle))
+    if (!std::ranges::contains(std::array<int64_t, 4>{0, 32, 64, 128}, packed.swizzle))
       refuse(at, "'swizzle' must be 0, 32, 64 or 128");
     int64_t room = packed.view.count;
     for (size_t axis = 0; axis < map.shape.size(); ++axis) {

@@ -1,5 +1,7 @@
 #include "measure/trial.h"
 
+#include <algorithm>
+
 #include "base/clock.h"
 #include "base/text.h"
 
@@ -11,7 +13,7 @@ Trial::Trial(Device& device, BufferPool& pool, const Program& program)
   const std::vector<std::string> set_up = buffers_named(lists.setup);
   Binding declared;
   for (const BufferPlan& plan : program.plan.buffers) {
-    const bool kept = plan.role == Role::kScratch && has(set_up, plan.name);
+    const bool kept = plan.role == Role::kScratch && std::ranges::contains(set_up, plan.name);
     const auto buffer = pool.get(plan, !kept, [&](const View& view) { call_generator(program, plan, view); });
     buffers_.push_back({plan.name, plan.role, plan.shape, buffer});
     declared[plan.name] = buffer->view();

@@ -1,5 +1,6 @@
 #include "measure/unroll.h"
 
+#include <algorithm>
 #include <set>
 
 #include "experiment/buffer_plan.h"
@@ -80,7 +81,7 @@ class Unroller {
       launch.grid = evaluate_axes(step.grid->axes, scope_for(step.grid->axes), "a grid's side", 1);
     } else if (step.grid->kind == LaunchShape::Kind::kAuto) {
       Dim3& grid = launch.grid.emplace(evaluate_axes(step.cover, scope_for(step.cover), "'cover'", 0));
-      if (has(grid, 0)) return;
+      if (std::ranges::contains(grid, 0)) return;
       for (size_t axis = 0; axis < 3; ++axis) {
         const int64_t together = launch.cluster ? (*launch.cluster)[axis] : 1;
         grid[axis] = ((grid[axis] - 1) / (launch.block[axis] * together) + 1) * together;

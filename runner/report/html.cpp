@@ -18,7 +18,7 @@ std::string module_url(std::string_view source) {
   std::string url = "data:text/javascript;charset=utf-8,";
   for (const char letter : source) {
     const auto byte = static_cast<unsigned char>(letter);
-    const bool plain = byte >= ' ' && byte <= '~' && !contains("%#<\"\\", {&letter, 1});
+    const bool plain = byte >= ' ' && byte <= '~' && !std::string_view("%#<\"\\").contains(letter);
     url += plain ? std::string(1, letter) : text("%{:02X}", byte);
   }
   return url;
@@ -28,7 +28,7 @@ std::string module_url(std::string_view source) {
 std::string import_map() {
   std::vector<std::string> imports;
   for (const auto& [name, content] : embedded_files()) {
-    if (!name.starts_with(kPageFolder) || !name.ends_with(".js") || contains(name, "/vendor/")) continue;
+    if (!name.starts_with(kPageFolder) || !name.ends_with(".js") || name.contains("/vendor/")) continue;
     imports.push_back(text(R"("report/{}":"{}")", name.substr(kPageFolder.size()), module_url(content)));
   }
   return text(R"({{"imports":{{{}}}}})", join(imports, ",\n"));

@@ -77,7 +77,7 @@ void print_table(std::ostream& out, const Table& table) {
 std::string markdown_text(std::string_view plain) {
   std::string escaped;
   for (const char c : printable(plain)) {
-    if (std::string_view("\\`*_[]<>|&~$#@").find(c) != std::string_view::npos) escaped += '\\';
+    if (std::string_view("\\`*_[]<>|&~$#@").contains(c)) escaped += '\\';
     escaped += c;
   }
   return escaped;

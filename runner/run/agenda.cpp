@@ -148,7 +148,7 @@ std::vector<Group> make_agenda(const Job& job, const std::vector<DeviceFacts>& g
     ++number;
   }
   // Variants that were asked for by name are accounted for, as skipped, where there is no GPU.
-  if (gpus.empty() && named_variants) for_cpu.insert(for_cpu.end(), for_gpu.begin(), for_gpu.end());
+  if (gpus.empty() && named_variants) for_cpu.append_range(for_gpu);
   if (!for_cpu.empty() && (models.empty() || named_variants || also_cpu || job.replay))
     maker.add_group({cpu_facts()}, for_cpu, models.empty() ? 0 : 1);
   return maker.finish();

@@ -1,5 +1,6 @@
 #include "run/case_source.h"
 
+#include <algorithm>
 #include <set>
 
 #include "base/hash.h"
@@ -43,8 +44,7 @@ CaseSource::CaseSource(const Setting& setting, const Scope& sizes, std::span<con
   for (const CaseRecord& record : done) {
     measured.insert(record.ordinal);
     tell(record);
-    if (budget_ && !hunts_.empty() &&
-        std::ranges::find(waiting_, record.ordinal, &Case::ordinal) == waiting_.end())
+    if (budget_ && !hunts_.empty() && !std::ranges::contains(waiting_, record.ordinal, &Case::ordinal))
       --*budget_;
   }
   draw(draw_size_);

@@ -73,8 +73,7 @@ std::optional<double> time_budget(const Job& job, const std::vector<Group>& grou
 int close_run(const Job& job, const std::vector<Group>& groups) {
   std::vector<CaseRecord> records;
   for (const Group& group : groups) {
-    for (const SizeAgenda& size : group.sizes)
-      records.insert(records.end(), size.records.begin(), size.records.end());
+    for (const SizeAgenda& size : group.sizes) records.append_range(size.records);
   }
   if (job.replay) {
     Database database(job.database, Database::Mode::kRead);

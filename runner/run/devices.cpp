@@ -1,5 +1,6 @@
 #include "run/devices.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 
@@ -28,7 +29,7 @@ std::vector<size_t> indices_in(const std::string& devices) {
     if (number.starts_with("cuda:")) number.remove_prefix(std::string_view("cuda:").size());
     size_t index = 0;
     const auto [end, error] = std::from_chars(number.begin(), number.end(), index);
-    if (error != std::errc() || end != number.end() || has(indices, index)) {
+    if (error != std::errc() || end != number.end() || std::ranges::contains(indices, index)) {
       throw InputError(text("'{}' is no choice of devices", devices),
                        "write auto, all, cpu, cuda:0, or a list such as cuda:0,cuda:2");
     }

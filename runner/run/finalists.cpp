@@ -1,5 +1,7 @@
 #include "run/finalists.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "run/records.h"
 
@@ -72,7 +74,7 @@ void settle(Lane& lane, Services& services, SizeAgenda& size) {
                             [](const Sample& sample) { return sample.final > 0; }))
       return;
     std::ranges::copy_if(close, std::back_inserter(finalists),
-                         [&](CaseRecord* record) { return !has(finalists, record); });
+                         [&](CaseRecord* record) { return !std::ranges::contains(finalists, record); });
     measure_again(lane, services, size, finalists);
   }
 }

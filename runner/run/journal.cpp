@@ -1,5 +1,6 @@
 #include "run/journal.h"
 
+#include <algorithm>
 #include <thread>
 
 #include "base/log.h"
@@ -45,7 +46,8 @@ FilesToArchive files_of(const Experiment& experiment, const std::vector<std::str
     paths.merge(files_linked_by(variant.options, variant.libraries));
   paths.insert(compiled.begin(), compiled.end());
   for (const fs::path& file : *experiment.roots.named_files) {
-    if (!has(std::array{".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp"}, file.extension()))
+    if (!std::ranges::contains(std::array{".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp"},
+                               file.extension()))
       continue;
     for (const auto& options : option_sets) paths.merge(files_included_by(file, options));
   }

@@ -16,7 +16,7 @@ int profile(const Job& job, std::vector<std::string> tool) {
   catch_interrupts();
   if (!find_program(tool[0])) throw MachineError(text("there is no program '{}' on PATH", tool[0]));
   // The kernels that make and check the buffers stay out of the report.
-  if (fs::path(tool[0]).filename() == "ncu" && !contains(join(tool, " "), "--profile-from-start")) {
+  if (fs::path(tool[0]).filename() == "ncu" && !join(tool, " ").contains("--profile-from-start")) {
     tool.insert(tool.begin() + 1, {"--profile-from-start", "off"});
   }
 

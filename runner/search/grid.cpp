@@ -26,7 +26,7 @@ int64_t index_of(const SearchSpace& space, const Place& place) {
 Shuffle::Shuffle(const SearchSpace& space, uint64_t seed) : seed_(seed) {
   for (const auto& axis : space.axes) size_ *= axis.size();
   // With halves of very few bits, some orders would be more likely than others.
-  half_bits_ = std::max(3, static_cast<int>(std::bit_width(size_) + 1) / 2);
+  half_bits_ = std::max(3, (std::bit_width(size_) + 1) / 2);
 }
 
 // A Feistel network, which permutes the numbers of 2 * half_bits_ bits whatever its round function is.

@@ -116,7 +116,7 @@ class GuidedSearch final : public Search {
       merits.push_back(merit(results_, results_[i].time));
     }
     const std::vector<int64_t> untried = candidates();
-    points.insert(points.end(), untried.begin(), untried.end());
+    points.append_range(untried);
     const std::vector<Votes> votes = predict(tabulate(space_, features_, points), merits, random_);
 
     std::vector<int64_t> chosen;

@@ -107,7 +107,7 @@ fs::path place_within(const fs::path& folder, const fs::path& name) {
   fs::path place = fs::weakly_canonical(root / name.lexically_normal().relative_path());
   const fs::path within = place.lexically_relative(root);
   if (within.empty() || within == "." || *within.begin() == ".." || !place.has_filename() ||
-      name.native().find('\0') != std::string::npos) {
+      name.native().contains('\0')) {
     throw InputError(
         text("the archived name '{}' is not that of a file within {}", name.string(), folder.string()));
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/outcome.h"
@@ -17,7 +18,7 @@ using CaseId = int64_t;
 enum class RunStatus { kRunning, kComplete, kInterrupted };
 
 inline constexpr std::array<std::string_view, 3> kRunStatusNames = {"running", "complete", "interrupted"};
-constexpr std::string_view name_of(RunStatus status) { return kRunStatusNames[static_cast<size_t>(status)]; }
+constexpr std::string_view name_of(RunStatus status) { return kRunStatusNames[std::to_underlying(status)]; }
 
 struct RunRecord {
   RunId id = 0;

@@ -95,9 +95,7 @@ void visit_samples(Database& database, CaseId id, const std::function<void(std::
 
 std::vector<Sample> read_samples(Database& database, CaseId id) {
   std::vector<Sample> samples;
-  visit_samples(database, id, [&](std::span<const Sample> some) {
-    samples.insert(samples.end(), some.begin(), some.end());
-  });
+  visit_samples(database, id, [&](std::span<const Sample> some) { samples.append_range(some); });
   return samples;
 }
 

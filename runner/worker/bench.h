@@ -38,7 +38,7 @@ class Bench {
   Admission admit(int64_t id, Program program, double seconds);
   void release(int64_t id, double seconds);
   template <class Asked>
-  typename Asked::Answer ask(int64_t id, Asked asked, double seconds) {
+  Asked::Answer ask(int64_t id, Asked asked, double seconds) {
     return std::get<typename Asked::Answer>(exchange(id, std::move(asked), seconds));
   }
 

@@ -87,7 +87,7 @@ void report(const fs::path& file, int seeds) {
 void run(std::vector<std::string> words) {
   int seeds = 100;
   if (words.size() >= 2 && words[0] == "--seeds") {
-    seeds = std::atoi(words[1].c_str());
+    seeds = std::stoi(words[1]);
     words.erase(words.begin(), words.begin() + 2);
   }
   if (words.empty() || seeds < 1) throw InputError("usage: search_replay [--seeds N] SWEEP.csv...");

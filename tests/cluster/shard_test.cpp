@@ -111,7 +111,7 @@ TEST_CASE("an early gathering names the missing cases, and resume measures only 
   const std::string said = sweep.expect(3, {"gather", "1"}).out;
   CHECK_CONTAINS(said, "2 of 3 shards finished; 12 of 18 cases measured");
   CHECK_CONTAINS(said, "n=5 gated P=3");
-  CHECK_FALSE(contains(said, "n=4"));
+  CHECK_FALSE(said.contains("n=4"));
   CHECK_CONTAINS(sweep.expect(0, {"show"}).out, "n=2 gated P=1");
   CHECK(sweep.value("SELECT status FROM runs") == "interrupted");
 

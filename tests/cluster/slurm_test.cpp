@@ -37,7 +37,7 @@ void check_carries_on(const Words& sbatch_options, const std::function<void()>& 
   Sweep sweep;
   sweep.hold(4);
   Words options = {"--shards", "3", "--"};
-  options.insert(options.end(), sbatch_options.begin(), sbatch_options.end());
+  options.append_range(sbatch_options);
   sweep.submit(options);
   sweep.wait_for_arrival(4);
   const std::string before = sweep.timings(sweep.shard_file("shard-0.db"), 0);

@@ -33,7 +33,7 @@ struct MockSlurm : Sweep {
 
   pid_t start_script(const fs::path& script, const std::string& step, int task = 0) const {
     Words command = {"env", "-C", path(), "SLURM_ARRAY_JOB_ID=1", text("SLURM_ARRAY_TASK_ID={}", task)};
-    command.insert(command.end(), environment.begin(), environment.end());
+    command.append_range(environment);
     command.insert(command.end(), {"bash", script, step});
     const Descriptor log(::creat(path("job.log").c_str(), 0600));
     return spawn(command, {{log.get(), STDOUT_FILENO}, {log.get(), STDERR_FILENO}});

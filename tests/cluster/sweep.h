@@ -69,7 +69,7 @@ struct Sweep : Sandbox {
 
   void submit(const Words& options) {
     Words words = {"submit", "sweep.yaml", "--device", "cpu"};
-    words.insert(words.end(), options.begin(), options.end());
+    words.append_range(options);
     uuid = trim(expect(0, words).out);
   }
 
@@ -111,7 +111,7 @@ struct Sweep : Sandbox {
   void check_whole(const Words& options = {}) const {
     CHECK(column("SELECT status FROM runs") == Words{"complete"});
     Words words = {"sweep.yaml", "--device", "cpu"};
-    words.insert(words.end(), options.begin(), options.end());
+    words.append_range(options);
     expect(0, words);
     CHECK_FALSE(cases_of(2).empty());
     CHECK(cases_of(1) == cases_of(2));

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "support/support.h"
 
 namespace runner::test {
@@ -13,7 +15,8 @@ TEST_CASE("each folder includes only those above it in the architecture's table"
       if (file.path().extension() != ".h" && file.path().extension() != ".cpp") continue;
       for (const std::string& line : split(read_file(file), '\n')) {
         if (line.starts_with("#include \""))
-          CHECK_MESSAGE(has(above, split(split(line, '"').at(1), '/').at(0)), file.path(), ": ", line);
+          CHECK_MESSAGE(std::ranges::contains(above, split(split(line, '"').at(1), '/').at(0)), file.path(),
+                        ": ", line);
       }
     }
   }

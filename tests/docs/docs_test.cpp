@@ -20,7 +20,7 @@ struct Block {
   std::string file_name() const {
     const Words words = split(lines.empty() ? "" : lines[0], ' ');
     const bool is_named =
-        words.size() == 2 && (words[0] == "//" || words[0] == "#") && contains(words[1], ".");
+        words.size() == 2 && (words[0] == "//" || words[0] == "#") && words[1].contains(".");
     return is_named ? fs::path(words[1]).filename() : "";
   }
 };
@@ -96,7 +96,7 @@ TEST_CASE("every page's commands work in their order") {
     std::string script;
     for (const Block& block : blocks) script += block.language == "sh" ? block.content() : "";
     if (script.empty()) continue;
-    if (contains(script, "| jq ") && !find_program("jq")) {
+    if (script.contains("| jq ") && !find_program("jq")) {
       skip(page + " needs jq");
       continue;
     }

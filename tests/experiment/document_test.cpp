@@ -53,7 +53,7 @@ TEST_CASE("nodes know their places") {
 
 TEST_CASE("encodings and line ends change neither the tree nor an error") {
   const std::string plain = refusal("é: 1\nb: {é: 1, é: 2}\n");
-  CHECK(contains(plain, "  b: {é: 1, é: 2}\n            ^"));
+  CHECK(plain.contains("  b: {é: 1, é: 2}\n            ^"));
   const std::u16string wide = u"\uFEFFé: 1\r\nb: {é: 1, é: 2}\r\n";
   CHECK(refusal(utf16(wide, false)) == plain);
   CHECK(refusal(utf16(wide, true)) == plain);

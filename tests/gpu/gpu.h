@@ -7,7 +7,7 @@
 namespace runner::test {
 
 inline bool has_gpu() {
-  static const bool found = contains(Sandbox().runner({"list", "devices"}).out, "cuda:0");
+  static const bool found = Sandbox().runner({"list", "devices"}).out.contains("cuda:0");
   if (!found) skip("there is no GPU");
   return found;
 }

@@ -45,7 +45,7 @@ TEST_CASE("what the comments suggest works once they are taken away") {
   for (std::string& line : lines) {
     const size_t mark = line.find("# ");
     const std::string rest = mark == std::string::npos ? "" : line.substr(mark + 2);
-    const bool is_key = contains(split(trim(rest), ' ').at(0), ":") && !rest.starts_with("bytes");
+    const bool is_key = split(trim(rest), ' ').at(0).contains(":") && !rest.starts_with("bytes");
     if (trim(line).starts_with('#') && is_key) line.erase(mark, 2);
   }
   const Sandbox box;
@@ -153,7 +153,7 @@ int main() { puts("__global__ void in_text() {"); }
 )cu");
   for (const char* line : {"WIDTH: 512 ", "kHeight: 128 ", "block: 8x8 ", "cover: [WIDTH, kHeight]"})
     CHECK_CONTAINS(yaml, line);
-  CHECK(!contains(yaml, "\nlaunch:"));
+  CHECK(!yaml.contains("\nlaunch:"));
 }
 
 TEST_CASE("kernels with the same parameters become variants, and --kernel reaches the others") {

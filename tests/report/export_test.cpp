@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(Exported, "CSV has a row for each case, and names stay text") 
   CHECK(csv.starts_with("run_id,case_id,experiment,kernel,variant,device,sizes,"));
   CHECK_CONTAINS(csv, R"csv(2,2,sweep,saxpy,"'=""a"",</script>$(x)",cuda:0,"{""n"":1000000}",)csv");
   CHECK_CONTAINS(csv, "compile_error,\"line one\nbyte \xff\",0,cupti,cold,,,,");
-  CHECK(!contains(csv, "another run's"));
+  CHECK(!csv.contains("another run's"));
   CHECK(runner({"export", "2"}).out == csv);
 }
 

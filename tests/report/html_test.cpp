@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/process.h"
 #include "store/made_up.h"
 #include "support/support.h"
@@ -196,7 +198,7 @@ TEST_CASE("users' text stays text in the report") {
   CHECK(found[1][0] == markup);
   CHECK(found[2][0] == markup + "\n\uFFFD");
   CHECK(found[3][0] == markup);
-  CHECK(has(found[4], PageJson("tuned" + markup)));
+  CHECK(std::ranges::contains(found[4], PageJson("tuned" + markup)));
 }
 
 TEST_CASE("a report of 10,000 cases draws them all and lays out one page of rows") {

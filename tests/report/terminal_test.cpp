@@ -46,7 +46,7 @@ TEST_CASE("doubtful figures are marked and explained") {
                            "alone is not verified: there is no reference", "compared only with itself"}) {
     CHECK_CONTAINS(table, part);
   }
-  CHECK(!contains(table, "speed-up"));
+  CHECK(!table.contains("speed-up"));
 }
 
 TEST_CASE("device models are ranked apart") {
@@ -55,8 +55,8 @@ TEST_CASE("device models are ranked apart") {
   const std::string tables = shown(cases);
   CHECK_CONTAINS(tables, "on Model A");
   CHECK_CONTAINS(tables, "on Model B");
-  CHECK(!contains(tables, "best"));
-  CHECK(!contains(tables, "2.00x"));
+  CHECK(!tables.contains("best"));
+  CHECK(!tables.contains("2.00x"));
 }
 
 TEST_CASE("a long sweep shows its fastest and the baseline, unless all are asked for") {

@@ -9,7 +9,7 @@ TEST_CASE("a run stores every sample of a verified case") {
   const Outcome outcome = lab.run("repetitions: 25\nwarmup: 2\n");
   CHECK(outcome.status == 0);
   CHECK_CONTAINS(outcome.out, "same");
-  CHECK_FALSE(contains(outcome.out + outcome.err, "\033"));
+  CHECK_FALSE((outcome.out + outcome.err).contains("\033"));
   CHECK(lab.rows("SELECT status, verified, samples, timer, device, sizes FROM results") ==
         Rows{{"ok", "1", "25", "host", "cpu", R"({"n":1000,"scale":1})"}});
   CHECK(lab.rows("SELECT warmup, count(*), count(DISTINCT round) FROM samples GROUP BY 1") ==
@@ -65,7 +65,7 @@ TEST_CASE("a case that crashes, exits, throws or prints does not disturb the run
         Words{"ok", "fault", "fault", "fault", "fault", "fault", "fault", "ok"});
   CHECK(lab.of("exits", "message") == "the process exited with status 0");
   CHECK(lab.of("refuses", "message") == "refuses returned 7");
-  CHECK_FALSE(contains(outcome.out, "chatter"));
+  CHECK_FALSE(outcome.out.contains("chatter"));
   CHECK_CONTAINS(outcome.err, "chatter");
   CHECK(lab.value("SELECT min(samples) >= 5 FROM results WHERE status = 'ok'") == "1");
 }

@@ -181,7 +181,7 @@ TEST_CASE("eight runs share one compile cache and one database, new or held open
   reader.exec("BEGIN; SELECT count(*) FROM results");
   start_all();
   for (const pid_t runner : runners)
-    wait_until([&] { return contains(lab.errors_so_far(runner), "waiting for another process"); });
+    wait_until([&] { return lab.errors_so_far(runner).contains("waiting for another process"); });
   reader.exec("COMMIT");
   CHECK(finish_all() == Rows{{"16", "48"}});
 }

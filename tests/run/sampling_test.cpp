@@ -1,4 +1,6 @@
 // How samples are ordered and counted. No test here depends on how fast anything is.
+#include <algorithm>
+
 #include "support/lab.h"
 
 namespace runner::test {
@@ -73,7 +75,7 @@ params:
   };
   const Words first = tried("{strategy: random, budget: 30}", 1);
   CHECK(first.size() == 30);
-  CHECK(has(first, "{}"));
+  CHECK(std::ranges::contains(first, "{}"));
   CHECK(tried("{strategy: random, budget: 30}", 1) == first);
   CHECK(tried("{strategy: random, budget: 30}", 2) != first);
   CHECK(tried("{strategy: guided, budget: 30}", 1).size() == 30);

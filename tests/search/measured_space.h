@@ -60,7 +60,7 @@ inline MeasuredRow parse_row(const Line& line) {
 // x, y, z and their product.
 inline std::vector<double> describe_shape(const std::string& shape) {
   std::vector<double> numbers;
-  for (const std::string& extent : split(shape, 'x')) numbers.push_back(std::atof(extent.c_str()));
+  for (const std::string& extent : split(shape, 'x')) numbers.push_back(std::strtod(extent.c_str(), nullptr));
   numbers.resize(3, 1);
   numbers.push_back(numbers[0] * numbers[1] * numbers[2]);
   return numbers;

@@ -49,7 +49,7 @@ Points explore(Search& search, const Timing& timing, size_t budget, size_t batch
     REQUIRE(points.size() <= most);
     if (points.empty()) break;
     for (const int64_t point : points) search.tell(point, timing(point));
-    tried.insert(tried.end(), points.begin(), points.end());
+    tried.append_range(points);
   }
   return tried;
 }

@@ -49,9 +49,9 @@ Outcome Sandbox::runner(const std::vector<std::string>& words,
 pid_t Sandbox::start(const std::vector<std::string>& words,
                      const std::vector<std::string>& environment) const {
   std::vector<std::string> command = {"env", "-C", path(), "RUNNER_CACHE=" + cache_of_tests().string()};
-  command.insert(command.end(), environment.begin(), environment.end());
+  command.append_range(environment);
   command.push_back(runner_binary());
-  command.insert(command.end(), words.begin(), words.end());
+  command.append_range(words);
 
   const Descriptor out(::creat(path(".out").c_str(), 0600));
   const Descriptor err(::creat(path(".err").c_str(), 0600));

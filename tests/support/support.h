@@ -66,9 +66,9 @@ void wait_until(const std::function<bool()>& condition);
 
 }  // namespace runner::test
 
-#define CHECK_CONTAINS(whole, part)                                                                      \
-  do {                                                                                                   \
-    const std::string whole_text{std::string_view(whole)};                                               \
-    const std::string part_text{std::string_view(part)};                                                 \
-    CHECK_MESSAGE(runner::contains(whole_text, part_text), "'", part_text, "' is not in: ", whole_text); \
+#define CHECK_CONTAINS(whole, part)                                                             \
+  do {                                                                                          \
+    const std::string whole_text{std::string_view(whole)};                                      \
+    const std::string part_text{std::string_view(part)};                                        \
+    CHECK_MESSAGE(whole_text.contains(part_text), "'", part_text, "' is not in: ", whole_text); \
   } while (false)

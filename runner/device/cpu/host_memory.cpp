@@ -68,7 +68,7 @@ void evict_lines(const char* first, const char* end) {
     return __get_cpuid_count(7, 0, &a, &features, &c, &d) != 0 && (features & bit_CLFLUSHOPT) != 0;
   }();
   for (const char* line = first; line < end; line += kCacheLine) {
-    if (weakly_ordered) {
+    if (weakly_ordered) {  // NOLINT(bugprone-branch-clone): it does not read the instructions
       asm volatile("clflushopt %0" : : "m"(*line));
     } else {
       asm volatile("clflush %0" : : "m"(*line));

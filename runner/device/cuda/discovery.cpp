@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <fstream>
 
 #include "base/error.h"
@@ -31,7 +32,7 @@ std::string uuid_of(CUdevice device) {
   require(driver().cuDeviceGetUuid(&uuid, device), "reading the GPU's UUID");
   std::string spelt = "GPU";
   for (size_t i = 0; i < sizeof uuid.bytes; ++i) {
-    spelt += text("{}{:02x}", has(std::array<size_t, 5>{0, 4, 6, 8, 10}, i) ? "-" : "",
+    spelt += text("{}{:02x}", std::ranges::contains(std::array<size_t, 5>{0, 4, 6, 8, 10}, i) ? "-" : "",
                   static_cast<unsigned char>(uuid.bytes[i]));
   }
   return spelt;

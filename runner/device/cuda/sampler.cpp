@@ -34,7 +34,7 @@ Timer finest_for(const Workload& workload) {
 Sampler::Sampler(const Gpu& gpu)
     : gpu_(gpu),
       gate_memory_(gpu.allocate(sizeof(GateState), Memory::kPinned)),
-      gate_(new(gate_memory_.get()) GateState{}),
+      gate_(new (gate_memory_.get()) GateState{}),
       opened_(make_event(false)),
       finished_(make_event(false)) {}
 

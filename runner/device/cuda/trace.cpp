@@ -64,7 +64,7 @@ void lend_buffer(uint8_t** buffer, size_t* size, size_t* most_records) {
 void take_buffer(CUcontext, uint32_t, uint8_t* buffer, size_t, size_t used) {
   const std::lock_guard lock(inbox().mutex);
   for (CUpti_Activity* activity = nullptr; inbox().next_record(buffer, used, &activity) == CUPTI_SUCCESS;) {
-    if (has(kKinds, activity->kind)) inbox().records.push_back(read(*activity));
+    if (std::ranges::contains(kKinds, activity->kind)) inbox().records.push_back(read(*activity));
   }
   delete[] reinterpret_cast<uint64_t*>(buffer);
 }

@@ -57,7 +57,7 @@ class Brackets {
 // b>c].
 bool ends_name(std::string_view after) {
   after.remove_prefix(std::min(after.find_first_not_of(" \t"), after.size()));
-  return after.empty() || after.starts_with("::") || contains(",]}#", after.substr(0, 1));
+  return after.empty() || after.starts_with("::") || std::string_view(",]}#").contains(after.front());
 }
 
 void scan_line(std::string_view line, size_t start, Brackets& brackets) {

@@ -27,7 +27,7 @@ size_t bad_start_in(std::string_view line) {
   for (size_t i = line.find_first_of(kSought); i != kNone && line[i] != '#';
        i = line.find_first_of(kSought, i + 1)) {
     const std::string_view before = line.substr(0, line.substr(0, i).find_last_not_of(" \t") + 1);
-    if (!before.empty() && !contains(":-,[{", before.substr(before.size() - 1))) continue;
+    if (!before.empty() && !std::string_view(":-,[{").contains(before.back())) continue;
     const size_t close = line[i] == '!' ? kNone : closing_quote(line.substr(i));
     if (close == kNone) return i;
     i += close;
@@ -140,7 +140,7 @@ InputError empty_value(const Source& source, size_t next_offset, const Node& key
   if (std::optional<InputError> cause = bad_indent(source, source.line_start(next_offset))) return *cause;
   if (in_flow && is_digits(key))
     return {key.at, "YAML ends a value at a comma, which leaves this over", kCommaMend};
-  const bool tight = contains(key.scalar, ":") || contains(key.scalar, "=");
+  const bool tight = key.scalar.contains(":") || key.scalar.contains("=");
   return {key.at, text("'{}' has an empty value", key.scalar),
           tight ? "write 'key: value', with a space after the colon"
                 : "give it a value (indented, if on the next line), or remove the key"};

@@ -116,7 +116,7 @@ class Builder : public YAML::EventHandler {
                   !open_.empty() && open_.back().node.is_list() && !open_.back().flow);
     }
     node.at = source_.at(offset);
-    if (contains(node.scalar, {"\0", 1})) throw InputError(node.at, "a value cannot hold a NUL character");
+    if (node.scalar.contains({"\0", 1})) throw InputError(node.at, "a value cannot hold a NUL character");
     count(node, open_.size(), node.at);
     add(std::move(node), anchor);
   }

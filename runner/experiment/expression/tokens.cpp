@@ -149,7 +149,7 @@ Mistake stray_character(std::string_view rest) {
 }
 
 Token symbol_token(std::string_view rest) {
-  size_t size = contains("(),!", rest.substr(0, 1)) ? 1 : 0;
+  size_t size = std::string_view("(),!").contains(rest.substr(0, 1)) ? 1 : 0;
   for (const Operator& candidate : operators()) {
     if (rest.starts_with(candidate.name)) size = std::max(size, candidate.name.size());
   }
@@ -168,7 +168,7 @@ bool is_thousands_comma(std::string_view source, size_t i, const Token& before) 
   const size_t digits = before.spelling.size();
   return source[i] == ',' && before.offset + digits == i && digits <= 3 &&
          leading_digits(before.spelling) == digits && leading_digits(source.substr(i + 1)) == 3 &&
-         (source[i + 1] == '0' || contains(source, ", "));
+         (source[i + 1] == '0' || source.contains(", "));
 }
 
 }  // namespace
