@@ -29,5 +29,5 @@ file(GLOB loader CONFIGURE_DEPENDS ${root}/experiment/*.cpp)
 list(REMOVE_ITEM loader ${sources})
 find_library(xxhash_ARCHIVE NAMES libxxhash.a xxhash REQUIRED)
 add_executable(fuzz_experiment experiment.cpp ${loader} ${root}/base/hash.cpp ${root}/base/process.cpp
-               ${root}/device/facts.cpp)
+               ${root}/base/library.cpp ${root}/compile/includes.cpp ${root}/device/facts.cpp)
 target_link_libraries(fuzz_experiment PRIVATE parsers ${xxhash_ARCHIVE})

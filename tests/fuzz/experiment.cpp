@@ -8,8 +8,9 @@
 
 namespace runner {
 
-// No built-in kernel is loaded here, so none is linked.
+// No built-in kernel is loaded here and nothing is compiled, so what the build embeds is not linked.
 std::span<const EmbeddedFile> embedded_files() { return {}; }
+BuildFacts build_facts() { return {}; }
 
 namespace {
 
