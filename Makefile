@@ -9,7 +9,8 @@
 #   make test-package    install from those and from a fresh clone, and run an experiment from each
 #   make benchmark       measure the figures of docs/performance.md on a GPU
 #   make lint            check formatting, host code and scripts
-#   make fuzz            fuzz each parser for FUZZ_SECONDS
+#   make fuzzers         build a fuzzer for each parser
+#   make fuzz            the same, then run each for FUZZ_SECONDS
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 FUZZ_SECONDS ?= 60
@@ -17,7 +18,7 @@ FUZZ_SECONDS ?= 60
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) $(2)
 compile = cmake --build $(1) --parallel $(JOBS) --target $(2)
 
-.PHONY: build run test test-gpu test-cluster test-sanitized benchmark package test-package lint fuzz setup clean
+.PHONY: build run test test-gpu test-cluster test-sanitized benchmark package test-package lint fuzzers fuzz setup clean
 .NOTPARALLEL:
 
 build: setup
@@ -62,10 +63,12 @@ lint: setup
 	$(call configure,build-lint)
 	scripts/lint build-lint $(JOBS)
 
-fuzz:
+fuzzers:
 	@scripts/install-packages build fuzz
 	cmake -S tests/fuzz -B build-fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-22
 	$(call compile,build-fuzz,all)
+
+fuzz: fuzzers
 	scripts/fuzz build-fuzz $(FUZZ_SECONDS)
 
 setup:
